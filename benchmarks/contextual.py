@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from semasia.api.reading import read_periods
+from semasia.api.read import read_periods
 from semasia.benchmark.gold import read_answers, table_answers
 from semasia.benchmark.metrics import evaluate
-from semasia.inference.use_samples import permutation_p
-from semasia.recipes.catalogue import find_recipe
-from semasia.recipes.plan import make_plan
-from semasia.recipes.runner import run
+from semasia.engine.plan import make_plan
+from semasia.engine.runner import run
+from semasia.methods import find_recipe
+from semasia.statistics.resampling import permutation_p
 from semasia.support.parallel import available_cores
 
 LANGUAGES = {"en": "english", "de": "german", "sv": "swedish"}

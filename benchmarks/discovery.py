@@ -19,13 +19,13 @@ import numpy as np
 from measuring import cold_run
 
 import semasia
-from semasia.api.reading import read_periods
-from semasia.corpus.shuffle import shuffle_dates
-from semasia.corpus.text import Text
-from semasia.measures.flags import flag_words
-from semasia.recipes.catalogue import find_recipe
-from semasia.recipes.plan import make_plan
-from semasia.recipes.runner import run
+from semasia.api.read import read_periods
+from semasia.corpus.periods.period import Text
+from semasia.corpus.periods.split import shuffle_dates
+from semasia.engine.plan import make_plan
+from semasia.engine.runner import run
+from semasia.methods import find_recipe
+from semasia.methods.discover.flags import flag_words
 
 CORPORA = {
     "dingler": "de-dingler-1820s",

@@ -16,14 +16,14 @@ from plain_encoder import CONTEXT_WEIGHT, LAYERS, WINDOW, plain_loop
 from scipy.stats import spearmanr
 from transformers import AutoModel, AutoTokenizer
 
-from semasia.api.reading import read_periods
+from semasia.api.read import read_periods
 from semasia.encoders.checkpoints import locate
-from semasia.encoders.encoder import Settings
 from semasia.encoders.network import Network
 from semasia.encoders.pieces import Cutter
 from semasia.encoders.runtime import choose_dtype, quiet
-from semasia.measures.uses import net_apd, smoothed
-from semasia.recipes.parts.use_contexts import Sampler
+from semasia.encoders.sampling import Sampler
+from semasia.encoders.settings import Settings
+from semasia.statistics.distances import net_apd, smoothed
 
 MODEL = "FacebookAI/xlm-roberta-base"
 

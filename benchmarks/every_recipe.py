@@ -22,16 +22,19 @@ from measuring import Dataset, cold_comparison, latin
 from sklearn.metrics import roc_auc_score
 
 import semasia
-from semasia.api.reading import read_periods
+from semasia.api.read import read_periods
 from semasia.benchmark.gold import read_answers, table_answers
 from semasia.benchmark.metrics import evaluate, spearman
+from semasia.engine.plan import make_plan
+from semasia.engine.runner import run
+from semasia.methods import RECIPES, SETS, clustering, find_recipe
 from semasia.reading.wordlists import read_targets
-from semasia.recipes.catalogue import RECIPES, baselines, clustering, diacr, find_recipe, static
-from semasia.recipes.plan import make_plan
-from semasia.recipes.runner import run
 
-NAMES = ["discover", *baselines.RECIPES, *static.RECIPES, *diacr.RECIPES, "contextual"]
-NAMES += [name for name in clustering.RECIPES if name != "hu-senses"]  # it needs a dictionary
+NAMES = [name for name, recipe in RECIPES.items() if not (recipe.encoder or recipe.senses)]
+NAMES = [name for name in NAMES if name not in SETS["study"]] + ["contextual"]
+NAMES += [
+    name for name in clustering.recipes.RECIPES if name != "hu-senses"
+]  # it needs a dictionary
 NEED_TAGS = {"cic-nlp"}
 PLANTED_TARGETS = 180
 

@@ -17,12 +17,12 @@ import torch
 from plain_encoder import CONTEXT_WEIGHT, LAYERS, WINDOW, plain_loop
 from transformers import AutoModel, XLMRobertaConfig, XLMRobertaForMaskedLM, XLMRobertaTokenizer
 
-from semasia.encoders.adapting import Training, adapt
+from semasia.encoders.adapting import adapt
 from semasia.encoders.checkpoints import locate
 from semasia.encoders.context import Context
-from semasia.encoders.encoder import Settings
 from semasia.encoders.network import Network
 from semasia.encoders.runtime import quiet
+from semasia.encoders.settings import Settings, Training
 
 USES = 200
 WORDS = [np.base_repr(number, 36).lower() for number in range(249_997)]

@@ -16,8 +16,8 @@ from gensim.models import FastText, Word2Vec
 from measuring import latin
 from threadpoolctl import threadpool_limits
 
-from semasia.api.reading import read_periods
-from semasia.spaces.fasttext import fasttext
+from semasia.api.read import read_periods
+from semasia.methods.static.fasttext import fasttext
 from semasia.spaces.space import row_table, trained_ids
 from semasia.spaces.windows import Source
 from semasia.spaces.word2vec import Training, schedule, train

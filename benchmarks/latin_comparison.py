@@ -16,9 +16,9 @@ from measuring import cold_comparison, cold_run, latin
 import semasia
 from semasia.benchmark.gold import read_answers
 from semasia.benchmark.metrics import spearman
-from semasia.measures.cosine import word_distances
-from semasia.spaces.align import procrustes
+from semasia.spaces.alignment import procrustes
 from semasia.spaces.formats import read_word2vec
+from semasia.spaces.similarity import word_distances
 from semasia.spaces.space import Space
 
 GENSIM = """

@@ -23,12 +23,12 @@ FORMATS = ("txt", "vert", "conllu", "jsonl", "csv", "xml")
 
 def write_samples(source: str, lang: str, folder: Path) -> None:
     import semasia
-    from semasia.corpus.replay import replay
+    from semasia.corpus.store.format import stored_documents
 
     corpus = semasia.prepare(
         source, out=folder / "prepared", clean=False, lang=lang, export="vertical"
     )
-    texts = ["".join(document.passages) for document in replay(corpus.stores[0])]
+    texts = ["".join(document.passages) for document in stored_documents(corpus.stores[0])]
     exported = sorted(folder.glob("prepared/export/*/*"))
     vertical = "".join(path.read_text("utf-8") for path in exported).replace("\t_\t", "\tX\t")
     conllu = "".join(
@@ -66,7 +66,7 @@ def measure(path: str) -> None:
     import numpy as np
 
     from semasia import read
-    from semasia.corpus.spelling import is_word
+    from semasia.corpus.text.spelling import is_word
 
     start = time.process_time()
     store = read(path).stores[0]

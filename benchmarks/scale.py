@@ -15,9 +15,9 @@ import numpy as np
 from measuring import run_with_cache
 
 import semasia
-from semasia.api.reading import read_periods
-from semasia.recipes.catalogue import find_recipe
-from semasia.recipes.plan import make_plan
+from semasia.api.read import read_periods
+from semasia.engine.plan import make_plan
+from semasia.methods import find_recipe
 from semasia.support.parallel import available_cores
 
 PERIODS = "1948..1970,1990..2014"

@@ -16,13 +16,13 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
-from semasia.api.reading import read_periods
+from semasia.api.read import read_periods
 from semasia.benchmark.wug_gold import clusters
-from semasia.recipes.catalogue import clustering, find_recipe
-from semasia.recipes.job import Job
-from semasia.recipes.plan import make_plan
-from semasia.recipes.runner import represent
-from semasia.recipes.sense_samples import source_for
+from semasia.engine.evidence import sense_source
+from semasia.engine.job import Job
+from semasia.engine.plan import make_plan
+from semasia.engine.runner import represent
+from semasia.methods import clustering, find_recipe
 from semasia.senses.induction import FOR_ENCODERS, induce
 from semasia.support.parallel import available_cores
 
@@ -31,7 +31,7 @@ GRID = [
     replace(FOR_ENCODERS, groups=groups, alike=alike)
     for groups, alike in product((10, 15, 25), (1.0, 1.15, 1.32, 1.5, 1.7))
 ]
-PUBLISHED = [n for n, r in clustering.RECIPES.items() if r.senses and n != "hu-senses"]
+PUBLISHED = [n for n, r in clustering.recipes.RECIPES.items() if r.senses and n != "hu-senses"]
 
 
 class Task:
@@ -61,7 +61,7 @@ class Task:
 
     def induced(self, recipe, grid):
         """The index of the default induction for each of the settings, then that of one cluster."""
-        source = source_for(self.job, self.made_by(recipe))
+        source = sense_source(self.job, self.made_by(recipe))
         words = [
             ([u.positions for u in uses], source.sample(uses)) for uses in source.each(self.words)
         ]
@@ -69,7 +69,7 @@ class Task:
             for settings in grid or [source.settings]:
                 random = np.random.default_rng(0)
                 yield self.index(
-                    (at, induce(sample, source.yardstick, settings, random).labels)
+                    (at, induce(sample, source.levels, settings, random).labels)
                     for at, sample in words
                 )
         yield self.index((at, np.zeros(len(sample))) for at, sample in words)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from semasia.api.reading import read_periods
+from semasia.api.read import read_periods
 from semasia.cli import main
 
 PERIODS = "1800..1899,1900..1999"

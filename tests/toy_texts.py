@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semasia.corpus.text import Text
+from semasia.corpus.periods.period import Text
 from semasia.spaces.space import unit_rows
 
 TOPICS, TOPIC_SIZE = 8, 12

@@ -10,44 +10,38 @@ from semasia.support.errors import SemasiaError
 from semasia.support.version import __version__
 
 if TYPE_CHECKING:
-    from semasia.api.annotating import gold
-    from semasia.api.bench import Bench
-    from semasia.api.benching import bench
-    from semasia.api.comparing import compare
-    from semasia.api.comparison import Comparison
-    from semasia.api.concordancing import concordance
-    from semasia.api.evaluating import evaluate
-    from semasia.api.inspecting import inspect
-    from semasia.api.loading import load
-    from semasia.api.preparing import prepare
-    from semasia.api.reading import read
-    from semasia.api.timeline import Timeline
-    from semasia.api.tracing import timeline
+    from semasia.api.bench import bench
+    from semasia.api.compare import compare, timeline
+    from semasia.api.gold import evaluate, gold
+    from semasia.api.inspect import concordance, inspect
+    from semasia.api.prepare import prepare
+    from semasia.api.read import read
+    from semasia.api.results import Bench, Comparison, Timeline, load
     from semasia.corpus.corpus import Corpus
-    from semasia.recipes.job import Scores
-    from semasia.recipes.recipe import Part, Recipe
-    from semasia.recipes.registry import register
+    from semasia.engine.job import Scores
+    from semasia.engine.recipe import Part, Recipe
+    from semasia.methods import register
 
 # Imported on first use, so that `import semasia` and `--help` load nothing heavy.
 _HOMES = {
-    "Bench": "api.bench",
-    "Comparison": "api.comparison",
+    "Bench": "api.results",
+    "Comparison": "api.results",
     "Corpus": "corpus.corpus",
-    "Part": "recipes.recipe",
-    "Recipe": "recipes.recipe",
-    "Scores": "recipes.job",
-    "Timeline": "api.timeline",
-    "bench": "api.benching",
-    "compare": "api.comparing",
-    "concordance": "api.concordancing",
-    "evaluate": "api.evaluating",
-    "gold": "api.annotating",
-    "inspect": "api.inspecting",
-    "load": "api.loading",
-    "prepare": "api.preparing",
-    "read": "api.reading",
-    "register": "recipes.registry",
-    "timeline": "api.tracing",
+    "Part": "engine.recipe",
+    "Recipe": "engine.recipe",
+    "Scores": "engine.job",
+    "Timeline": "api.results",
+    "bench": "api.bench",
+    "compare": "api.compare",
+    "concordance": "api.inspect",
+    "evaluate": "api.gold",
+    "gold": "api.gold",
+    "inspect": "api.inspect",
+    "load": "api.results",
+    "prepare": "api.prepare",
+    "read": "api.read",
+    "register": "methods",
+    "timeline": "api.compare",
 }
 
 __all__ = [

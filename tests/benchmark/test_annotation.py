@@ -9,9 +9,9 @@ from toy import PERIODS, command, planted, write_jsonl
 
 import semasia
 from semasia import SemasiaError
-from semasia.benchmark import agreement
+from semasia.benchmark import sense_gold
 from semasia.benchmark.gold import read_answers
-from semasia.reading.labels import read_labels
+from semasia.reading.sense_tables import read_labels
 
 ODD = ["=1+1", "a/b", ".a", "Rom", "rom"]
 
@@ -176,8 +176,8 @@ def test_senses_named_differently_are_not_taken_for_disagreement(sample, tmp_pat
 def test_alpha_by_hand():
     # 4 of 10 pairs differ, and the 20 labels are 14 and 6: 1 - 19 * 4 / (14 * 6).
     pair = [dict(enumerate(labels)) for labels in ("0100000010", "1110010000")]
-    assert agreement.krippendorff_alpha(pair) == pytest.approx(1 - 76 / 84)
-    assert agreement.krippendorff_alpha([*pair, {99: "0"}]) == pytest.approx(1 - 76 / 84)
+    assert sense_gold.krippendorff_alpha(pair) == pytest.approx(1 - 76 / 84)
+    assert sense_gold.krippendorff_alpha([*pair, {99: "0"}]) == pytest.approx(1 - 76 / 84)
 
 
 @pytest.mark.parametrize(("code", "words"), [("en", 46), ("de", 50)])

@@ -7,7 +7,7 @@ from toy import command
 from toy_topics import CHANGED, STABLE, documents
 
 import semasia
-from semasia.benchmark import diacr
+from semasia.benchmark import datasets
 from semasia.report.figures.bench import save_error_figure
 from semasia.support.errors import SemasiaError
 
@@ -66,7 +66,7 @@ def test_the_corpora_are_found_under_the_tasks_names(tmp_path, names, found):
     for name in names:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    corpora = diacr.corpora(tmp_path)
+    corpora = datasets.corpora(tmp_path)
     assert len(corpora) == found
     assert all((tmp_path / n).is_relative_to(c) for n, c in zip(names, corpora, strict=False))
 
@@ -75,7 +75,7 @@ def test_two_corpora_for_one_period_are_not_guessed_between(tmp_path):
     for name in ("T0.txt", "T0_plain.txt", "T1.txt"):
         (tmp_path / name).touch()
     with pytest.raises(SemasiaError, match=r"T0\.txt, T0_plain\.txt"):
-        diacr.corpora(tmp_path)
+        datasets.corpora(tmp_path)
 
 
 def test_the_figure_shows_unlabelled_words_and_keeps_names_as_text(tmp_path):

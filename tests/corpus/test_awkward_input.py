@@ -6,8 +6,8 @@ import pytest
 from toy import planted, sentences, split, write_jsonl
 
 import semasia
-from semasia.corpus.store import Store
-from semasia.corpus.writer import write_store
+from semasia.corpus.store.format import Store
+from semasia.corpus.store.writer import write_store
 from semasia.reading.document import Document, Tokens
 
 LONG = "alpha beta " * 550_000 + "omega"
@@ -100,7 +100,7 @@ def test_a_misspelled_path_in_a_list_is_no_text(tmp_path):
 
 @pytest.mark.parametrize("batch", [1, 4, 20_000])
 def test_short_documents_of_tokens_and_of_text_keep_their_own_words(tmp_path, monkeypatch, batch):
-    monkeypatch.setattr("semasia.corpus.writer._BATCH_TOKENS", batch)
+    monkeypatch.setattr("semasia.corpus.store.writer._BATCH_TOKENS", batch)
     passages = [
         [Tokens(["è", "so", "."], [3], glued=[False, True, False])],
         [],

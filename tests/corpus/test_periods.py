@@ -3,8 +3,8 @@ import pytest
 from toy import PERIODS, planted, sentences, split, write_jsonl
 
 from semasia import SemasiaError
-from semasia.corpus.shuffle import shuffle_dates
-from semasia.corpus.spans import Span, parse_spans, period_names
+from semasia.corpus.periods.selection import Span, parse_spans, period_names
+from semasia.corpus.periods.split import shuffle_dates
 
 
 @pytest.mark.parametrize(

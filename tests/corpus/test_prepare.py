@@ -7,8 +7,8 @@ from toy import PERIODS, command, planted, sentences, split, write_jsonl
 
 import semasia
 from semasia import SemasiaError
-from semasia.corpus.cleaning import Cleaner
-from semasia.corpus.variants import read_variants
+from semasia.corpus.preparing.cleaning import Cleaner
+from semasia.corpus.text.spelling import read_variants
 
 PAGE = """THE DAILY NEWS
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from toy import sentences, split
 
 import semasia
-from semasia.corpus import writer
-from semasia.corpus.quotations import quote
+from semasia.corpus.periods.quotations import quote
+from semasia.corpus.store import writer
 from semasia.reading.document import Document, Mark, Tokens
 
 

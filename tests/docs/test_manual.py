@@ -9,7 +9,7 @@ from toy import command
 
 from docs import workspace
 from semasia.encoders import checkpoints
-from semasia.recipes import registry
+from semasia.engine import registry
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -29,7 +29,7 @@ def files(tmp_path, monkeypatch, bert):
             lambda name: checkpoints.locate(name if Path(name).is_dir() else bert),
         )
     monkeypatch.setattr("webbrowser.open", lambda _: True)
-    import semasia.recipes.parts  # noqa: F401
+    import semasia.methods  # noqa: F401
 
     monkeypatch.setitem(registry.PARTS, "measure", dict(registry.PARTS["measure"]))
 

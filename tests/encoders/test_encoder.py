@@ -10,9 +10,10 @@ from transformers import AutoModel, AutoTokenizer
 
 from semasia import SemasiaError
 from semasia.encoders.context import Context, top_up
-from semasia.encoders.encoder import Encoder, Settings
+from semasia.encoders.encoder import Encoder
 from semasia.encoders.network import Network
 from semasia.encoders.pieces import Cutter, batches
+from semasia.encoders.settings import Settings
 
 USE = Context("the farmad of a ", "mouse", " in the shipad.")
 

@@ -9,8 +9,8 @@ from toy import PERIODS, command, planted, write_jsonl
 
 import semasia
 from semasia import Part, Recipe, SemasiaError
-from semasia.inference import thresholds
-from semasia.recipes.registry import PARTS
+from semasia.engine.registry import PARTS
+from semasia.statistics import thresholds
 
 EARLIER, LATER = ["a a a b c null =x@y Über old"], ["a b b b c null über new"]
 

@@ -7,8 +7,8 @@ import typer
 
 import semasia
 from semasia.cli import app
-from semasia.recipes.catalogue import RECIPES
-from semasia.recipes.registry import PARTS, outside_parts
+from semasia.engine.registry import PARTS, outside_parts
+from semasia.methods import RECIPES
 
 PROMISED = Path(__file__).with_name("surface.txt")
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from semasia.reading import limits
 from semasia.reading.options import ReadOptions
-from semasia.reading.plain import blocks
 from semasia.reading.sources import fingerprint
+from semasia.reading.stream import blocks
 from semasia.support.errors import SemasiaError
 
 COMPRESSORS = {"gz": gzip.compress, "xz": lzma.compress, "bz2": bz2.compress}

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semasia.reading import limits, stream, vertical
+from semasia.reading import limits, stream
+from semasia.reading.formats import vertical
 from semasia.support.errors import SemasiaError
 
 

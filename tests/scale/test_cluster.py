@@ -12,8 +12,8 @@ from toy import PERIODS, command, planted, write_jsonl
 from toy_history import history
 
 import semasia
-from semasia.corpus import sharding
-from semasia.inference import discovery, surveying
+from semasia.corpus import corpus as sharding
+from semasia.methods.discover import survey
 
 SMALL = ["--set", "space.dim=16"]
 
@@ -47,7 +47,7 @@ def client(tmp_path_factory):
 @pytest.fixture
 def both_ways(client, tmp_path, capsys, monkeypatch):
     """Runs a command here and on the cluster, each from an empty cache; gives its two folders."""
-    monkeypatch.setattr(surveying, "_FEWEST_WORDS", 20)
+    monkeypatch.setattr(survey, "_FEWEST_WORDS", 20)
 
     def tasks_done():
         return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
@@ -124,7 +124,7 @@ def test_an_unreachable_scheduler_is_named(texts, capsys, monkeypatch):
 
 def test_a_worker_killed_in_the_middle_of_a_shard(client, texts, both_ways, tmp_path, monkeypatch):
     """Last, as it leaves one worker."""
-    examine_each, sign = discovery.examine_each, tmp_path / "killed"
+    examine_each, sign = survey.examine_each, tmp_path / "killed"
 
     def with_a_death(vectors, words, blank, examine, jobs):
         def examine_or_die(index, uses):
@@ -138,7 +138,7 @@ def test_a_worker_killed_in_the_middle_of_a_shard(client, texts, both_ways, tmp_
 
     here, there = both_ways(
         *("compare", texts, "--periods", PERIODS, *SMALL),
-        before_cluster=lambda: monkeypatch.setattr(discovery, "examine_each", with_a_death),
+        before_cluster=lambda: monkeypatch.setattr(survey, "examine_each", with_a_death),
     )
     assert here == there
     assert (sign.exists(), len(client.nthreads())) == (True, 1)

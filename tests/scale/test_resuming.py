@@ -13,10 +13,10 @@ from toy import PERIODS, command, planted, write_jsonl
 
 import semasia
 from semasia import SemasiaError
-from semasia.api import comparing, preparing
-from semasia.inference import discovery, surveying
+from semasia.api import compare, prepare
+from semasia.methods.discover import survey
 from semasia.spaces import windows
-from semasia.support import cache, resuming, room
+from semasia.support import cache, folders, memory, resuming
 
 KILLED_IN_EPOCH_3 = """
 import os, sys
@@ -86,8 +86,8 @@ def test_finished_shards_of_the_test_are_kept(texts, request, monkeypatch):
     asked = {"periods": PERIODS, "settings": SMALL, "jobs": 1}
     unbroken = semasia.compare(texts, **asked).table
     request.getfixturevalue("empty_cache")
-    monkeypatch.setattr(surveying, "_FEWEST_WORDS", 10)
-    tested, test = [], discovery.permutation_test
+    monkeypatch.setattr(survey, "_FEWEST_WORDS", 10)
+    tested, test = [], survey.permutation_test
 
     def stopped_once(*sides):
         tested.append(1)
@@ -95,7 +95,7 @@ def test_finished_shards_of_the_test_are_kept(texts, request, monkeypatch):
             raise KeyboardInterrupt
         return test(*sides)
 
-    monkeypatch.setattr(discovery, "permutation_test", stopped_once)
+    monkeypatch.setattr(survey, "permutation_test", stopped_once)
     with pytest.raises(KeyboardInterrupt):
         semasia.compare(texts, **asked)
     assert semasia.compare(texts, **asked).table.equals(unbroken)
@@ -113,7 +113,7 @@ def test_two_runs_share_a_cache(texts, empty_cache):
 
 def test_a_repeated_comparison_is_not_run_again_until_its_text_changes(texts, monkeypatch, caplog):
     first = semasia.compare(texts, periods=PERIODS, settings=SMALL)
-    monkeypatch.setattr(comparing, "run", None)
+    monkeypatch.setattr(compare, "run", None)
     caplog.clear()
     again = semasia.compare(texts, periods=PERIODS, settings=SMALL)
     assert again.table.equals(first.table)
@@ -127,8 +127,8 @@ def test_a_repeated_comparison_is_not_run_again_until_its_text_changes(texts, mo
 
 
 def test_a_prepared_corpus_is_written_again_only_if_it_was_touched(texts, tmp_path, monkeypatch):
-    out, written, write = tmp_path / "out", [], preparing.write_prepared
-    monkeypatch.setattr(preparing, "write_prepared", lambda *a: written.append(1) or write(*a))
+    out, written, write = tmp_path / "out", [], prepare.write_prepared
+    monkeypatch.setattr(prepare, "write_prepared", lambda *a: written.append(1) or write(*a))
     (tmp_path / ".out.semasia-draft" / "left by a kill").mkdir(parents=True)
     for _ in range(2):
         semasia.prepare(texts, out=out)
@@ -141,10 +141,10 @@ def test_a_prepared_corpus_is_written_again_only_if_it_was_touched(texts, tmp_pa
 
 def test_the_cache_drops_what_was_used_longest_ago(empty_cache, monkeypatch):
     monkeypatch.setenv("SEMASIA_CACHE_LIMIT", "25 kB")
-    tenant = cache._tenant(empty_cache / "semasia-entries")
+    usage = cache._usage_of(empty_cache / "semasia-entries")
     for key in "abac":
         cache.arrays("kind", key, lambda: {"x": np.zeros(10_000, np.uint8)})
-        tenant.leave()
+        usage.leave()
     assert [bool(cache.find("kind", key)) for key in "abc"] == [True, False, True]
     cache.arrays("kind", "d", lambda: {"x": np.zeros(30_000, np.uint8)})
     assert all(cache.find("kind", key) for key in "acd")  # a running process keeps its own
@@ -155,10 +155,10 @@ def test_the_cache_drops_what_was_used_longest_ago(empty_cache, monkeypatch):
 
 def test_too_little_room_is_said_before_the_work(texts, tmp_path, monkeypatch, empty_cache):
     semasia.read(texts)
-    monkeypatch.setattr(room, "free_memory", lambda: 500_000)
+    monkeypatch.setattr(memory, "free_memory", lambda: 500_000)
     with pytest.raises(SemasiaError, match=r"of memory.*space\.dim"):
         semasia.compare(texts, periods=PERIODS, recipe="sgns-op-cd", settings={"space.dim": 4000})
-    monkeypatch.setattr(room.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    monkeypatch.setattr(folders.shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(SemasiaError, match="prepared corpus needs about"):
         semasia.prepare(texts, out=tmp_path / "out")
     (tmp_path / "1900.txt").write_text("word " * 1000)

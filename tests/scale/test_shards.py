@@ -7,10 +7,10 @@ import pytest
 from toy import PERIODS, planted, split
 
 import semasia
-from semasia.corpus import sharding
+from semasia.corpus import corpus as sharding
 from semasia.spaces import contexts, counts, word2vec
 from semasia.spaces.space import unit_rows
-from semasia.support import mapped
+from semasia.support import memory
 
 
 @pytest.fixture
@@ -85,10 +85,10 @@ def test_thinned_uses_are_evenly_spread():
 
 
 def test_a_large_file_is_read_through_windows(tmp_path, monkeypatch):
-    monkeypatch.setattr(mapped, "_WINDOW", 400)
+    monkeypatch.setattr(memory, "_WINDOW", 400)
     (3 * np.arange(5000, dtype="<i4")).tofile(tmp_path / "numbers")
     places = np.random.default_rng(0).integers(5000, size=300)
-    assert (mapped.take(mapped.map_file(tmp_path / "numbers", "<i4"), places) == 3 * places).all()
+    assert (memory.take(memory.map_file(tmp_path / "numbers", "<i4"), places) == 3 * places).all()
 
 
 @pytest.mark.parametrize("architecture", ["sgns", "cbow"])

@@ -6,9 +6,9 @@ import pytest
 from toy import GLUE, PERIODS, command, planted, split, topic_words, write_jsonl
 
 import semasia
-from semasia.recipes import comparison
-from semasia.recipes.job import Job
-from semasia.recipes.word_senses import find_senses
+from semasia.engine import record
+from semasia.engine.evidence import find_senses
+from semasia.engine.job import Job
 
 
 def texts(topic_of, documents=30, seed=0, form_of=None, years=(1800, 1900)):
@@ -129,7 +129,7 @@ def saved(tmp_path, monkeypatch, empty_cache):
     source = write_jsonl(tmp_path / "texts.jsonl", texts(gains_ships))
     whole = semasia.compare(source, periods=PERIODS)
     shutil.rmtree(empty_cache)
-    monkeypatch.setattr(comparison, "_LEADING_WORDS", 3)
+    monkeypatch.setattr(record, "_LEADING_WORDS", 3)
     semasia.compare(source, periods=PERIODS).save(tmp_path / "out")
     shutil.rmtree(empty_cache)
     return source, tmp_path / "out", whole
@@ -158,5 +158,5 @@ def test_the_folder_stands_alone_and_other_words_come_from_the_corpus(saved, cap
 
 
 def test_texts_in_memory_serve_for_other_words(monkeypatch):
-    monkeypatch.setattr(comparison, "_LEADING_WORDS", 1)
+    monkeypatch.setattr(record, "_LEADING_WORDS", 1)
     assert "One sense" in repr(semasia.compare(planted(), periods=PERIODS).explain("horse"))

@@ -4,8 +4,8 @@ from scipy import sparse
 from scipy.linalg import orthogonal_procrustes
 from scipy.stats import ortho_group
 
-from semasia.measures.cosine import cosine_distance, word_distances
-from semasia.spaces.align import canonical, centred, intersect_columns, procrustes
+from semasia.spaces.alignment import canonical, centred, intersect_columns, procrustes
+from semasia.spaces.similarity import cosine_distance, word_distances
 from semasia.spaces.space import Space, unit_rows
 from semasia.support.errors import SemasiaError
 

@@ -3,9 +3,9 @@ import pytest
 from scipy import sparse
 from toy_texts import VOCABULARY, topic_purity, topical
 
+from semasia.methods.static.dynamic import dynamic_word2vec, factorise
+from semasia.spaces.alignment import similarity_order, without_top_components
 from semasia.spaces.counts import count_space
-from semasia.spaces.dynamic import dynamic_word2vec, factorise
-from semasia.spaces.postprocess import similarity_order, without_top_components
 from semasia.spaces.ppmi import dice, index_vectors, ppmi, random_indexing, svd, truncated_svd
 from semasia.spaces.space import Space, unit_rows
 

@@ -9,13 +9,12 @@ from scipy import sparse
 from scipy.stats import norm
 from toy_texts import VOCABULARY, text_of, topic_purity, topical
 
-from semasia.measures.cosine import word_distances
-from semasia.measures.profiles import symmetric_kl
-from semasia.spaces import gaussian, joint
+from semasia.methods.static import gaussian, joint
+from semasia.methods.static.fasttext import fasttext, ngrams
+from semasia.methods.static.glove import glove
+from semasia.methods.static.profiles import symmetric_kl
 from semasia.spaces.counts import count_space
-from semasia.spaces.fasttext import fasttext, ngrams
-from semasia.spaces.glove import glove
-from semasia.spaces.neighbours import nearest
+from semasia.spaces.similarity import nearest, word_distances
 from semasia.spaces.space import Space
 from semasia.spaces.word2vec import Training, train
 

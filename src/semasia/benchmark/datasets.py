@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from semasia.benchmark import diacr
 from semasia.benchmark.gold import Answers, NoAnswers, read_answers
 from semasia.benchmark.published import Task, task_of
-from semasia.reading import semeval, wug
-from semasia.support.errors import SemasiaError
+from semasia.reading.formats import semeval, wug
+from semasia.support.errors import SemasiaError, some
 
 _LANGUAGES = {
     "en": "eng english",
@@ -20,6 +19,8 @@ _LANGUAGES = {
     "es": "spa spanish",
 }
 _LANG_OF = {name: code for code, names in _LANGUAGES.items() for name in (code, *names.split())}
+
+_NAME = re.compile(r"(?:t|corpus[_-])([01])(?:[._-].*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def find_dataset(
     """The language is `lang`, or else that of a known gold, or else in the folder's name."""
     if not folder.is_dir():
         raise SemasiaError(f"There is no folder {folder}. Check the path.")
-    whole = wug.claims(folder) or len(semeval.corpora(folder)) > 1
-    sources = (folder,) if whole else diacr.corpora(folder)
+    whole = wug.matches(folder) or len(semeval.corpora(folder)) > 1
+    sources = (folder,) if whole else corpora(folder)
     if not sources:
         raise SemasiaError(
             f"{folder} holds no texts in a benchmark's layout. Give a SemEval-2020 folder "
@@ -73,3 +74,24 @@ def short_names(folders: Sequence[Path]) -> list[str]:
         if len(set(names)) == len(names):
             return names
     return [f"{parts[-1]} ({number})" for number, parts in enumerate(paths, start=1)]
+
+
+def corpora(folder: Path) -> tuple[Path, ...]:
+    """The earlier and the later corpus, or nothing if the folder is not of this layout.
+
+    They are files or folders named T0 and T1, or corpus_0 and corpus_1 as in the trial data,
+    here or in `vertical/`.
+    """
+    for place in (folder / "vertical", folder):
+        named = [(_NAME.fullmatch(path.name), path) for path in sorted(place.glob("*"))]
+        periods = [[path for match, path in named if match and match[1] == n] for n in "01"]
+        if not all(periods):
+            continue
+        for found in periods:
+            if len(found) > 1:
+                raise SemasiaError(
+                    f"{place} has several corpora for one period: {some(p.name for p in found)}. "
+                    "Keep one, or move the two to use into a folder named vertical."
+                )
+        return periods[0][0], periods[1][0]
+    return ()

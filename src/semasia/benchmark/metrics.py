@@ -9,7 +9,7 @@ import polars as pl
 from scipy.stats import rankdata
 
 from semasia.benchmark.gold import Answers
-from semasia.corpus.spelling import fold
+from semasia.corpus.text.spelling import fold
 from semasia.support.errors import SemasiaError, count, some
 
 _RESAMPLES = 2_000

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semasia.corpus.quotations import Quotation, quote
-from semasia.corpus.split import SplitCorpus
-from semasia.support.errors import SemasiaError
+from semasia.corpus.periods.quotations import Quotation, quote
+from semasia.corpus.periods.split import SplitCorpus
+from semasia.support.errors import SemasiaError, check_version
 from semasia.support.folders import check_output, writing
 from semasia.support.hashing import digest, generator
 
@@ -75,11 +75,9 @@ def check_place(folder: Path) -> None:
 def check_format(folder: Path) -> None:
     """Refuse a sample from a later release. Other WUG folders have no version."""
     try:
-        newer = json.loads((folder / "sample.json").read_bytes())["format"] > FORMAT
+        check_version(json.loads((folder / "sample.json").read_bytes())["format"], FORMAT, folder)
     except (OSError, ValueError, LookupError, TypeError):
         return
-    if newer:
-        raise SemasiaError(f"{folder} was written by a newer semasia. Upgrade to open it.")
 
 
 def save(uses: Mapping[str, Sequence[Use]], about: Mapping[str, Any], folder: Path) -> None:

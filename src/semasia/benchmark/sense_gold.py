@@ -1,17 +1,19 @@
-"""Binary and graded gold from uses with sense labels."""
+"""Binary and graded gold from uses with sense labels, and how far the annotators agree."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.optimize import linear_sum_assignment
 
-from semasia.benchmark import agreement
-from semasia.measures import senses
 from semasia.results.table import to_tsv
+from semasia.statistics import sense_counts
 from semasia.support.errors import count, some
 from semasia.support.folders import writing
 
@@ -30,6 +32,11 @@ _TABLE = {
 }
 _DISPUTES = dict.fromkeys(("word", "id", "senses", "context"), pl.String)
 _MISNAMED = "senses named differently"
+
+Annotators = Sequence[Mapping[str, str]]
+
+_FEWEST_TO_TELL = 10
+_RENAMING_GAIN = 0.3
 
 
 class Rule(NamedTuple):
@@ -79,7 +86,7 @@ def is_gold(folder: Path) -> bool:
 
 def make_gold(
     uses: Mapping[str, Mapping[str, SampledUse]],
-    labels: Mapping[str, agreement.Annotators],
+    labels: Mapping[str, Annotators],
     rule: Rule,
 ) -> Gold:
     """Both mappings are by word. A use takes the sense that most annotators gave it."""
@@ -89,8 +96,8 @@ def make_gold(
             {use: sense for use, sense in given.items() if use in sampled}
             for given in labels.get(word, [])
         ]
-        misnamed, decided = agreement.named_differently(annotators), {}
-        for use, counts in agreement.votes(annotators).items():
+        misnamed, decided = named_differently(annotators), {}
+        for use, counts in votes(annotators).items():
             (sense, most), *others = counts.most_common(2)
             if not others or others[0][1] < most:
                 decided[use] = sense
@@ -98,8 +105,8 @@ def make_gold(
                 disputes.append((word, use, " | ".join(sorted(counts)), sampled[use].context))
         sides = [[s for use, s in decided.items() if sampled[use].period == n] for n in (0, 1)]
         found: dict[str, Any] = {"status": _MISNAMED} if misnamed else _word_gold(sides, rule)
-        found["agreement"] = agreement.share_agreeing(annotators)
-        rows.append({"word": word, **found, "alpha": agreement.krippendorff_alpha(annotators)})
+        found["agreement"] = share_agreeing(annotators)
+        rows.append({"word": word, **found, "alpha": krippendorff_alpha(annotators)})
     table = pl.DataFrame(rows, _TABLE).sort(
         "score", "word", descending=[True, False], nulls_last=True
     )
@@ -113,11 +120,11 @@ def _word_gold(sides: Sequence[Sequence[str]], rule: Rule) -> dict[str, Any]:
         lacking = f" in period {2 if sides[0] else 1}" if any(sides) else ""
         return found | {"status": f"no labels{lacking}"}
     names, numbers = np.unique([*sides[0], *sides[1]], return_inverse=True)
-    counts = senses.sense_counts(np.split(numbers, [len(sides[0])]))
-    gained, lost = (names[senses.gained(c, *rule[:2])] for c in (counts, counts[::-1]))
+    counts = sense_counts.sense_counts(np.split(numbers, [len(sides[0])]))
+    gained, lost = (names[sense_counts.gained(c, *rule[:2])] for c in (counts, counts[::-1]))
     return found | {
-        "changed": int(senses.changed(counts, *rule)),
-        "score": round(senses.jensen_shannon_distance(counts), 8),
+        "changed": int(sense_counts.changed(counts, *rule)),
+        "score": round(sense_counts.jensen_shannon_distance(counts), 8),
         "status": "ok",
         "senses": len(names),
         "gained": ", ".join(gained) or None,
@@ -146,3 +153,52 @@ def _warnings(table: pl.DataFrame, disputes: int, rule: Rule) -> list[str]:
             "them in disputes.tsv."
         )
     return notes
+
+
+def votes(annotators: Annotators) -> dict[str, Counter[str]]:
+    """For each use, how many gave it each sense."""
+    found: dict[str, Counter[str]] = {}
+    for labels in annotators:
+        for use, sense in labels.items():
+            found.setdefault(use, Counter())[sense] += 1
+    return found
+
+
+def share_agreeing(annotators: Annotators) -> float | None:
+    """Of all pairs of labels on one use, the share that are the same."""
+    same = [a == b for pairs in _overlaps(annotators) for a, b in pairs]
+    return sum(same) / len(same) if same else None
+
+
+def krippendorff_alpha(annotators: Annotators) -> float | None:
+    """For nominal labels: 1 is full agreement and 0 is chance. None if only one sense was used."""
+    units = [counts for counts in votes(annotators).values() if counts.total() > 1]
+    totals = sum(units, Counter())
+    if len(totals) < 2:
+        return None
+    return 1 - sum(map(_disagreement, units)) / _disagreement(totals)
+
+
+def named_differently(annotators: Annotators) -> bool:
+    """Whether two annotators would agree far more if one of them renamed the senses."""
+    for pairs in _overlaps(annotators):
+        if len(pairs) >= _FEWEST_TO_TELL:
+            rows, columns = (
+                np.unique(side, return_inverse=True)[1] for side in zip(*pairs, strict=True)
+            )
+            table = np.zeros((rows.max() + 1, columns.max() + 1))
+            np.add.at(table, (rows, columns), 1)
+            best = table[linear_sum_assignment(table, maximize=True)].sum()
+            if best - sum(a == b for a, b in pairs) > _RENAMING_GAIN * len(pairs):
+                return True
+    return False
+
+
+def _overlaps(annotators: Annotators) -> Iterator[list[tuple[str, str]]]:
+    for first, second in combinations(annotators, 2):
+        yield [(sense, second[use]) for use, sense in first.items() if use in second]
+
+
+def _disagreement(counts: Counter[str]) -> float:
+    total = counts.total()
+    return (total**2 - sum(n**2 for n in counts.values())) / (total - 1)

@@ -10,7 +10,7 @@ import polars as pl
 
 from semasia.results.folder import answer_files
 from semasia.results.table import to_tsv, unescape
-from semasia.support.errors import SemasiaError
+from semasia.support.errors import SemasiaError, check_version
 from semasia.support.folders import writing
 from semasia.support.version import __version__
 
@@ -53,8 +53,7 @@ def save(tables: BenchTables, folder: Path, draw: Callable[[pl.DataFrame, Path],
 def load(folder: Path) -> dict[str, pl.DataFrame]:
     """The tables that `save` wrote, by name."""
     try:
-        if json.loads((folder / _RECORD).read_bytes())["format"] > _FORMAT:
-            raise SemasiaError(f"{folder} was written by a newer semasia. Upgrade to open it.")
+        check_version(json.loads((folder / _RECORD).read_bytes())["format"], _FORMAT, folder)
         return {table.name: _read(folder / f"{table.name}.tsv") for table in fields(BenchTables)}
     except (OSError, ValueError, LookupError, TypeError, pl.exceptions.PolarsError) as error:
         cause = str(error).partition("\n")[0]

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from semasia.benchmark.sense_gold import RULES, SampledUse, make_gold
-from semasia.reading import wug
+from semasia.reading.formats import wug
 from semasia.reading.wordlists import parse_number
 from semasia.support.errors import SemasiaError, some
 

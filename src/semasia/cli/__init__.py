@@ -7,21 +7,13 @@ from typing import Annotated
 
 import typer
 
-from semasia.cli.adapt import adapt
-from semasia.cli.bench import bench
+from semasia.cli.bench import bench, recipes
 from semasia.cli.cache import cache
-from semasia.cli.compare import compare
-from semasia.cli.concordance import concordance
-from semasia.cli.demo import demo
-from semasia.cli.evaluate import evaluate
-from semasia.cli.explain import explain
-from semasia.cli.gold import gold
-from semasia.cli.inspect import inspect
-from semasia.cli.prepare import prepare
-from semasia.cli.recipes import recipes
-from semasia.cli.report import report
-from semasia.cli.sample import sample
-from semasia.cli.timeline import timeline
+from semasia.cli.compare import compare, demo, timeline
+from semasia.cli.corpus import concordance, inspect, prepare
+from semasia.cli.gold import evaluate, gold, sample
+from semasia.cli.models import adapt
+from semasia.cli.results import explain, report
 from semasia.support.errors import SemasiaError
 from semasia.support.version import __version__
 
@@ -66,7 +58,7 @@ def semasia(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Which words changed meaning, how sure is that, and what does it look like in the texts?"""
+    """Find the words that changed meaning in dated texts, with p values and quotations."""
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,13 +1,42 @@
-"""`semasia bench`."""
+"""The commands for choosing among methods: `recipes` and `bench`."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument
 
+import semasia
 from semasia.cli import options
 from semasia.cli.options import Format, text_flag
 from semasia.cli.output import emit, tell
+
+
+def recipes(
+    name: Annotated[str | None, Argument(help="A recipe's name, or a TOML file.")] = None,
+    form: options.OutputFormat = options.Format.table,
+) -> None:
+    """List the recipes (methods), or show one in detail.
+
+    \b
+    Example:
+      semasia recipes sgns-op-cd
+    """
+    import polars as pl
+
+    from semasia.engine.plan import make_plan
+    from semasia.methods import RECIPES, find_recipe
+    from semasia.report.recipes import catalogue_view, plan_view
+
+    if name is None:
+        rows = [(key, recipe.summary, recipe.cites) for key, recipe in RECIPES.items()]
+        table = pl.DataFrame(rows, ["recipe", "summary", "cites"], orient="row")
+        emit(form, table, lambda: catalogue_view(table))
+        return
+    plan = make_plan(*find_recipe(name))
+    settings = [(key, str(value)) for key, value in plan.settings.items()]
+    table = pl.DataFrame(settings, ["setting", "value"], orient="row")
+    about = {key: getattr(plan.recipe, key) for key in ("summary", "cites", "departs")}
+    emit(form, table, lambda: plan_view(plan), recipe=plan.name, **about)
 
 
 @options.with_reading_flags
@@ -18,18 +47,31 @@ def bench(
     ],
     recipe: Annotated[
         list[str],
-        text_flag("--recipe", "A,B", "Names or TOML files; 'study' and 'diacr' are sets."),
+        text_flag(
+            "--recipe",
+            "A,B",
+            "Recipe names or TOML files. 'study' and 'diacr' each stand for a set of recipes.",
+        ),
     ],
     gold: Annotated[
         list[Path] | None,
-        text_flag("--gold", "PATH", "Other gold than the dataset's own; once, or once for each."),
+        text_flag(
+            "--gold",
+            "PATH",
+            "Gold data in place of the dataset's own: one for all datasets, or one each.",
+        ),
     ] = None,
     lang: Annotated[
         list[str] | None,
-        text_flag("--lang", "CODE", "If the gold or the folder's name does not tell; likewise."),
+        text_flag(
+            "--lang",
+            "CODE",
+            "The language code, for all datasets or one each. Default: from the gold or folder.",
+        ),
     ] = None,
     periods: Annotated[
-        str | None, text_flag("--periods", "A,B", "Two groupings of a WUG folder that has more.")
+        str | None,
+        text_flag("--periods", "A,B", "The two groupings to compare, if a WUG folder has more."),
     ] = None,
     settings: options.Settings = None,
     layer: options.Layer = None,
@@ -38,13 +80,14 @@ def bench(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     out: Annotated[
-        Path | None, text_flag("--out", "DIR", "Save the tables, answer files and figure.")
+        Path | None,
+        text_flag("--out", "DIR", "Save the tables, answers and figure in this folder."),
     ] = None,
     form: options.OutputFormat = Format.table,
     *,
     reading: dict[str, Any],
 ) -> None:
-    """Score recipes on benchmarks, beside the published figures.
+    """Evaluate recipes on benchmarks, beside published results.
 
     \b
     Examples:
@@ -52,14 +95,13 @@ def bench(
       semasia bench diacr-ita --recipe diacr --out tables
       semasia bench dwug_en --recipe contextual,apd,prt --out tables
     """
-    from semasia.api import benching
     from semasia.benchmark.tables import is_bench
     from semasia.report.bench import bench_view
     from semasia.support.folders import check_output
 
     if out is not None:
         check_output(out, is_bench)
-    found = benching.bench(
+    found = semasia.bench(
         *datasets,
         recipes=_items(recipe),
         gold=gold or (),

@@ -6,20 +6,20 @@ from typer import Option
 
 
 def cache(
-    clear: Annotated[bool, Option("--clear", help="Delete what is cached.")] = False,
+    clear: Annotated[bool, Option("--clear", help="Empty the cache.")] = False,
 ) -> None:
     """Show or clear the cache.
 
-    SEMASIA_CACHE moves it, and SEMASIA_CACHE_LIMIT bounds it.
+    The environment variables SEMASIA_CACHE and SEMASIA_CACHE_LIMIT set its folder and largest size.
 
     \b
-    Saved results and prepared corpora do not depend on it:
+    Saved results and prepared corpora do not depend on the cache:
       semasia cache --clear
     """
     from rich.filesize import decimal
 
     from semasia.support import cache as stored
-    from semasia.support.cache_limit import limit
+    from semasia.support.cache import limit
     from semasia.support.errors import count
 
     usage = stored.usage()

@@ -1,16 +1,41 @@
-"""`semasia compare`."""
+"""The commands that score words: `demo`, `compare` and `timeline`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+import semasia
 from semasia.cli import options
 from semasia.cli.options import Format, text_flag
 from semasia.cli.output import emit, tell
 
 if TYPE_CHECKING:
-    from semasia.api.comparison import Comparison
+    from semasia.api.results import Comparison
+
+
+def demo(
+    out: options.Out = None,
+    form: options.OutputFormat = options.Format.table,
+    top: options.Top = 25,
+) -> None:
+    """Show which words changed in the State of the Union addresses.
+
+    \b
+    Compares the addresses up to 1900 with those from 1946 on:
+      semasia demo --out demo-result
+    """
+    from semasia.api.read import PERIODS, addresses
+    from semasia.api.results import holds_report, report_file
+
+    check_out(out)
+    comparison = semasia.compare(addresses(), periods=PERIODS, lang="en")
+    comparison.request["demo"] = True  # so that `explain` finds the texts again
+    comparison.request["title"] = "State of the Union addresses"
+    deliver(comparison, out, form, top)
+    if out is not None:
+        path = report_file(out) if holds_report(out) else comparison.report(out)
+        tell(f"Open the report in a browser: {path.resolve().as_uri()}")
 
 
 @options.with_reading_flags
@@ -21,7 +46,11 @@ def compare(
     word: options.Words = None,
     recipe: Annotated[
         str,
-        text_flag("--recipe", "NAME|FILE.toml", "The method (discover); see `semasia recipes`."),
+        text_flag(
+            "--recipe",
+            "NAME|FILE.toml",
+            "The method: a name from `semasia recipes`, or a TOML file. Default: discover.",
+        ),
     ] = "discover",
     settings: options.Settings = None,
     layer: options.Layer = None,
@@ -30,10 +59,20 @@ def compare(
     control: options.Control = None,
     unit: options.Unit = None,
     confirm: Annotated[
-        int, Option("--confirm", min=0, metavar="N", help="Have the encoder re-score the first N.")
+        int,
+        Option(
+            "--confirm",
+            min=0,
+            metavar="N",
+            help="Score this many of the top words again with the contextual recipe.",
+        ),
     ] = 0,
     shuffle_check: Annotated[
-        bool, Option("--shuffle-check", help="Repeat with dates shuffled, to show the noise floor.")
+        bool,
+        Option(
+            "--shuffle-check",
+            help="Repeat the comparison with shuffled dates, to show what chance gives.",
+        ),
     ] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
@@ -41,7 +80,9 @@ def compare(
     out: options.Out = None,
     vectors: Annotated[
         Path | None,
-        text_flag("--vectors", "NAME.txt|.bin", "Save each period's vectors in word2vec format."),
+        text_flag(
+            "--vectors", "NAME.txt|.bin", "Save each period's word vectors in word2vec format."
+        ),
     ] = None,
     form: options.OutputFormat = Format.table,
     top: options.Top = 40,
@@ -51,14 +92,13 @@ def compare(
     """Find the words that changed between two periods.
 
     \b
-    Give a source per period, or dated sources and --periods:
+    Give one source per period, or dated sources and --periods:
       semasia compare earlier/ later/ --word plane
       semasia compare speeches.csv --periods 1790..1900,1946..2020 --out result
     """
-    from semasia.api import comparing
 
     check_out(out)
-    comparison = comparing.compare(
+    comparison = semasia.compare(
         *sources,
         periods=periods,
         targets=options.chosen_targets(targets, word),
@@ -91,12 +131,93 @@ def check_out(out: Path | None) -> None:
 
 def deliver(comparison: "Comparison", out: Path | None, form: Format, top: int) -> None:
     """Save first, so that a closed pipe loses nothing; then print."""
-    from semasia.report.terminal import comparison_view
+    from semasia.report.comparison import comparison_view
 
     if out is not None:
         comparison.save(out)
     emit(
         form, comparison.table, lambda: comparison_view(comparison, top), **comparison.description()
     )
+    if out is not None:
+        tell(f"Saved in {out}. To browse it: semasia report {out} --open")
+
+
+@options.with_reading_flags
+def timeline(
+    sources: options.Sources,
+    every: Annotated[
+        int | None,
+        Option("--every", min=1, metavar="YEARS", help="The length of each period, in years."),
+    ] = None,
+    periods: Annotated[
+        str | None,
+        text_flag(
+            "--periods",
+            "A..B,C..D,...",
+            "Three or more ranges of years, or one range to divide into equal periods.",
+        ),
+    ] = None,
+    targets: options.TargetsFile = None,
+    word: options.Words = None,
+    recipe: Annotated[
+        str,
+        text_flag(
+            "--recipe",
+            "NAME|FILE.toml",
+            "The method: discover (the default), or a recipe that compares word vectors.",
+        ),
+    ] = "discover",
+    settings: options.Settings = None,
+    layer: options.Layer = None,
+    lang: options.Lang = None,
+    keep_case: options.KeepCase = False,
+    control: options.Control = None,
+    unit: options.Unit = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    form: options.OutputFormat = Format.table,
+    paths: Annotated[
+        bool, Option("--paths", help="Print a row for each word in each period, not one per word.")
+    ] = False,
+    top: options.Top = 40,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Find when words changed, across three or more periods.
+
+    \b
+    Give dated sources, and --every or three or more --periods:
+      semasia timeline speeches.csv --every 20 --out history
+      semasia timeline latin.jsonl --every 100 --periods -200..599 --word sacramentum
+    """
+    from semasia.report.timeline import timeline_view
+    from semasia.results.folder import is_timeline
+    from semasia.support.folders import check_output
+
+    if out is not None:
+        check_output(out, is_timeline)
+    found = semasia.timeline(
+        *sources,
+        every=every,
+        periods=periods,
+        targets=options.chosen_targets(targets, word),
+        recipe=recipe,
+        settings=options.parse_settings(settings),
+        layer=layer,
+        lang=lang,
+        keep_case=keep_case,
+        control=control,
+        unit=unit,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        **reading,
+    )
+    if out is not None:
+        found.save(out)
+    table = found.paths if paths else found.table
+    emit(form, table, lambda: timeline_view(found, top, paths), **found.description())
     if out is not None:
         tell(f"Saved in {out}. To browse it: semasia report {out} --open")

@@ -1,51 +1,128 @@
-"""`semasia gold`."""
+"""The commands that make gold labels and score against them: `sample`, `gold`, `evaluate`."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+import semasia
 from semasia.cli import options
 from semasia.cli.options import Format, text_flag
 from semasia.cli.output import emit, tell
+from semasia.support.errors import SemasiaError
+
+
+def sample(
+    result: Annotated[
+        Path, Argument(metavar="RESULT_DIR", help="A folder saved by compare with --out.")
+    ],
+    targets: options.TargetsFile = None,
+    word: options.Words = None,
+    top: Annotated[
+        int | None,
+        Option(
+            "--top",
+            min=0,
+            metavar="N",
+            help="Sample this many top words. Default: all targets, or else 20.",
+        ),
+    ] = None,
+    uses: Annotated[
+        int, Option("--uses", min=1, metavar="N", help="The most uses to draw per word and period.")
+    ] = 100,
+    min_uses: Annotated[
+        int,
+        Option(
+            "--min-uses",
+            min=1,
+            metavar="N",
+            help="Skip words with fewer uses than this in either period.",
+        ),
+    ] = 20,
+    seed: options.Seed = 0,
+    out: Annotated[
+        Path | None, text_flag("--out", "DIR", "The folder to write. Default: RESULT_DIR/sample.")
+    ] = None,
+    form: options.OutputFormat = Format.table,
+) -> None:
+    """Sample uses for annotation, in Excel and WUG format.
+
+    \b
+    Example:
+      semasia sample result --word engine --word class --out to-label
+    """
+    from semasia.api.results import Comparison, load
+    from semasia.benchmark.sample import WORKBOOK
+    from semasia.report.gold import sample_view
+
+    if not isinstance(comparison := load(result), Comparison):
+        raise SemasiaError("A sample is of two periods. Give a result of `semasia compare`.")
+    out, words = out or result / "sample", options.chosen_targets(targets, word)
+    drawn = comparison.sample(out, words=words, top=top, uses=uses, min_uses=min_uses, seed=seed)
+    emit(form, drawn, lambda: sample_view(drawn))
+    tell(f"Fill in the column 'sense' of {out / WORKBOOK}, then run: semasia gold {out}")
 
 
 def gold(
-    sample: Annotated[Path, Argument(metavar="SAMPLE_DIR", help="A sample or a WUG folder.")],
+    sample: Annotated[
+        Path,
+        Argument(
+            metavar="SAMPLE_DIR", help="A folder written by `semasia sample`, or a WUG folder."
+        ),
+    ],
     labels: Annotated[
         list[Path] | None,
-        Argument(help="Filled-in tables, one per annotator (the folder's workbook or clusters)."),
+        Argument(
+            help="Labelled tables, one per annotator. Default: the folder's workbook or clusters."
+        ),
     ] = None,
     rule: Annotated[
-        str, text_flag("--rule", "semeval|dwug|diacr", "What counts as changed (semeval).")
+        str,
+        text_flag(
+            "--rule",
+            "semeval|dwug|diacr",
+            "The shared task whose definition of a changed word to use. Default: semeval.",
+        ),
     ] = "semeval",
     at_most: Annotated[
         int | None,
-        Option("--at-most", min=0, metavar="K", help="Uses of a new sense in one period."),
+        Option(
+            "--at-most",
+            min=0,
+            metavar="K",
+            help="The most uses that a gained or lost sense may have where it is rare.",
+        ),
     ] = None,
     at_least: Annotated[
-        int | None, Option("--at-least", min=1, metavar="N", help="Its uses in the other.")
+        int | None,
+        Option(
+            "--at-least",
+            min=1,
+            metavar="N",
+            help="The fewest uses that such a sense needs in the other period.",
+        ),
     ] = None,
     periods: Annotated[
-        str | None, text_flag("--periods", "A,B", "Two groupings, where there are more.")
+        str | None,
+        text_flag("--periods", "A,B", "The two groupings to compare, if a WUG folder has more."),
     ] = None,
     encoding: Annotated[
-        str | None, text_flag("--encoding", "NAME", "Of CSV files (UTF-8).")
+        str | None,
+        text_flag("--encoding", "NAME", "The character encoding of CSV files. Default: UTF-8."),
     ] = None,
     out: options.Out = None,
     form: options.OutputFormat = Format.table,
 ) -> None:
-    """Turn sense labels into gold that `evaluate` reads.
+    """Turn annotators' sense labels into gold data for `evaluate`.
 
     \b
     Examples:
       semasia gold to-label first.xlsx second.xlsx --out truth
       semasia gold dwug_en --rule dwug --out truth
     """
-    from semasia.api import annotating
-    from semasia.report.annotation import gold_view
+    from semasia.report.gold import gold_view
 
-    made = annotating.gold(
+    labelled = semasia.gold(
         sample,
         *(labels or []),
         rule=rule,
@@ -55,8 +132,37 @@ def gold(
         encoding=encoding,
     )
     if out is not None:
-        made.save(out)
-    beside = {"rule": made.rule._asdict(), "disputes": made.disputes.to_dicts()}
-    emit(form, made.table, lambda: gold_view(made), **beside)
+        labelled.save(out)
+    beside = {"rule": labelled.rule._asdict(), "disputes": labelled.disputes.to_dicts()}
+    emit(form, labelled.table, lambda: gold_view(labelled), **beside)
     if out is not None:
         tell(f"Saved in {out}. To score a result: semasia evaluate RESULT_DIR {out}")
+
+
+def evaluate(
+    predictions: Annotated[
+        Path, Argument(help="A result folder, or a file or folder of answers in SemEval format.")
+    ],
+    gold: Annotated[
+        Path, Argument(help="A folder with binary.txt and graded.txt, a WUG folder, or one file.")
+    ],
+    seed: options.Seed = 0,
+    form: options.OutputFormat = options.Format.table,
+) -> None:
+    """Score predictions against gold data: accuracy, F1, Spearman.
+
+    \b
+    Example:
+      semasia evaluate result semeval2020/latin/truth
+    """
+    from semasia.report.gold import evaluation_view
+
+    found = semasia.evaluate(predictions, gold, seed=seed)
+    confusion = found.confusion and found.confusion._asdict()
+    emit(
+        form,
+        found.table,
+        lambda: evaluation_view(found),
+        confusion=confusion,
+        missing=found.missing,
+    )

@@ -26,40 +26,77 @@ def text_flag(name: str, metavar: str, help: str) -> Any:
 
 
 Sources = Annotated[
-    list[Path], Argument(metavar="SOURCE", help="Files, folders or prepared corpora.")
+    list[Path], Argument(metavar="SOURCE", help="Files, folders, zip archives or prepared corpora.")
 ]
 Periods = Annotated[
     str | None,
-    text_flag("--periods", "A..B,C..D", "Spans of years, inclusive; -200..-1 is BCE, 1946.. open."),
+    text_flag(
+        "--periods",
+        "A..B,C..D",
+        "Ranges of years, both ends included. 1946.. has no end, and -200..-1 is BCE.",
+    ),
 ]
 TargetsFile = Annotated[
-    Path | None, text_flag("--targets", "FILE", "Words to ask about, one a line.")
+    Path | None, text_flag("--targets", "FILE", "A file of target words, one per line.")
 ]
-Words = Annotated[list[str] | None, text_flag("--word", "WORD", "A word to ask about; repeatable.")]
+Words = Annotated[list[str] | None, text_flag("--word", "WORD", "A target word. Repeatable.")]
 Settings = Annotated[
     list[str] | None,
-    text_flag("--set", "PART.KEY=VALUE", "Change a setting of the recipe; repeatable."),
+    text_flag(
+        "--set",
+        "STAGE.KEY=VALUE",
+        "Change a setting of the recipe, or swap a part with STAGE=PART. Repeatable.",
+    ),
 ]
 Layer = Annotated[
     str | None,
-    text_flag("--layer", "form|lemma", "Count forms or lemmas (lemmas if there are any)."),
+    text_flag(
+        "--layer",
+        "form|lemma",
+        "Count word forms or lemmas. Default: lemmas, where they are available.",
+    ),
 ]
-Lang = Annotated[str | None, text_flag("--lang", "CODE", "The language, such as en, for lemmas.")]
-KeepCase = Annotated[bool, Option("--keep-case", help="Tell 'Bush' from 'bush'.")]
+Lang = Annotated[
+    str | None,
+    text_flag("--lang", "CODE", "The language code, such as en, used to lemmatise the text."),
+]
+KeepCase = Annotated[
+    bool, Option("--keep-case", help="Count 'Bush' and 'bush' as different words.")
+]
 Control = Annotated[
-    str | None, text_flag("--control", "FIELD", "Compare like with like, such as within genre.")
+    str | None,
+    text_flag(
+        "--control",
+        "FIELD",
+        "Compare only documents with the same value of this metadata field, such as genre.",
+    ),
 ]
 Unit = Annotated[
-    str | None, text_flag("--unit", "FIELD", "Treat each author, say, as one witness.")
+    str | None,
+    text_flag(
+        "--unit",
+        "FIELD",
+        "Test the documents that share this metadata field, such as author, as one unit.",
+    ),
 ]
-Seed = Annotated[int, Option("--seed", min=0, metavar="N", help="Seed of all random draws.")]
-Jobs = Annotated[int | None, Option("--jobs", min=1, metavar="N", help="Cores to use (all).")]
+Seed = Annotated[int, Option("--seed", min=0, metavar="N", help="The random seed.")]
+Jobs = Annotated[
+    int | None,
+    Option(
+        "--jobs", min=1, metavar="N", help="The number of processor cores to use. Default: all."
+    ),
+]
 Scheduler = Annotated[
-    str | None, text_flag("--scheduler", "tcp://HOST:PORT", "Spread the work over a Dask cluster.")
+    str | None,
+    text_flag("--scheduler", "tcp://HOST:PORT", "Run on the Dask cluster at this address."),
 ]
 Out = Annotated[Path | None, text_flag("--out", "DIR", "Save the result in this folder.")]
-OutputFormat = Annotated[Format, Option("--format", case_sensitive=False, help="How to print.")]
-Top = Annotated[int, Option("--top", min=0, metavar="N", help="Rows of the table; 0 for all.")]
+OutputFormat = Annotated[
+    Format, Option("--format", case_sensitive=False, help="The output format.")
+]
+Top = Annotated[
+    int, Option("--top", min=0, metavar="N", help="Rows to show in the terminal; 0 for all.")
+]
 
 
 def _reading_flag(name: str, metavar: str, help: str) -> tuple[Any, None]:
@@ -67,17 +104,47 @@ def _reading_flag(name: str, metavar: str, help: str) -> tuple[Any, None]:
 
 
 _READING_FLAGS: dict[str, tuple[Any, Any]] = {
-    "text_column": _reading_flag("--text-column", "NAME", "Of a table (text, content, ...)."),
-    "date_column": _reading_flag("--date-column", "NAME", "Column or attribute (year, date, ...)."),
-    "metadata": _reading_flag("--metadata", "TABLE", "Dates and facts by file name or id."),
-    "encoding": _reading_flag("--encoding", "NAME", "Of text files (UTF-8)."),
-    "input_format": _reading_flag(
-        "--input-format", "NAME", "text, csv, excel, parquet, json, vertical, conllu, tei or pdf."
+    "text_column": _reading_flag(
+        "--text-column",
+        "NAME",
+        "The column or JSON field that holds the text. Default: text, content or the like.",
     ),
-    "columns": _reading_flag("--columns", "A,B,C", "Of a vertical file (form,pos,lemma)."),
-    "ocr_lang": _reading_flag("--ocr-lang", "NAME", "Tesseract's language for scans (eng)."),
+    "date_column": _reading_flag(
+        "--date-column",
+        "NAME",
+        "The column, field or attribute that holds the date. Default: year, date or the like.",
+    ),
+    "metadata": _reading_flag(
+        "--metadata",
+        "TABLE",
+        "A table of dates and other metadata, with a row per file or document id.",
+    ),
+    "encoding": _reading_flag(
+        "--encoding", "NAME", "The character encoding of text files. Default: UTF-8."
+    ),
+    "input_format": _reading_flag(
+        "--input-format",
+        "NAME",
+        "Read every file as text, csv, excel, parquet, json, vertical, conllu, tei or pdf.",
+    ),
+    "columns": _reading_flag(
+        "--columns",
+        "A,B,C",
+        "The order of a vertical file's columns; - skips one. Default: form,pos,lemma.",
+    ),
+    "ocr_lang": _reading_flag(
+        "--ocr-lang",
+        "NAME",
+        "The language of scanned PDF pages, as Tesseract names it. Default: eng.",
+    ),
     "tokenised": (
-        Annotated[bool, Option("--tokenised", help="Split text at white space and lines only.")],
+        Annotated[
+            bool,
+            Option(
+                "--tokenised",
+                help="Split tokens at white space and sentences at line ends, and nowhere else.",
+            ),
+        ],
         False,
     ),
 }

@@ -4,43 +4,19 @@ import json
 import os
 import shutil
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from semasia.encoders.checkpoints import locate
+from semasia.encoders.settings import Adaptation, Training
 from semasia.support.errors import SemasiaError
 from semasia.support.hashing import digest
 
 _FORMAT = 1
 _RECORD = "adaptation.json"
 _STATE = "unfinished"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Training:
-    """Everything but the texts and the model that decides the trained weights."""
-
-    epochs: int = 1
-    max_steps: int | None = None
-    batch_size: int = 16
-    length: int = 128
-    """Pieces per training passage."""
-    learning_rate: float = 5e-5
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class Adaptation:
-    """What training did. Losses are in nats per masked piece, on passages not trained on."""
-
-    steps: int
-    pieces: int
-    loss_before: float
-    loss_after: float
-    resumed_at: int
-    """Steps that an earlier run had already taken."""
 
 
 def adapt(

@@ -4,8 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from semasia.support.errors import SemasiaError
-from semasia.support.extras import require
+from semasia.support.errors import SemasiaError, require
 from semasia.support.hashing import digest, file_digest
 
 # In order of preference; transformers opens the second kind with `weights_only`.

@@ -1,8 +1,8 @@
-"""An encoder with a memory: the model is loaded only for uses it has not seen."""
+"""Use vectors and lexical substitutes, cached: a model is loaded only for uses it has not seen."""
 
 import threading
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,10 +10,12 @@ import numpy as np
 
 from semasia.encoders.checkpoints import Checkpoint, locate
 from semasia.encoders.context import Context
+from semasia.encoders.settings import Settings, SubstituteSettings
 from semasia.support import cache, executor
 from semasia.support.errors import SemasiaError
 
 if TYPE_CHECKING:
+    from semasia.encoders.masking import Guesser
     from semasia.encoders.network import Network
 
 _VERSION = 1
@@ -25,22 +27,6 @@ class Encoded(NamedTuple):
     """(uses, dimensions), float32. A row is NaN if the tokenizer drops the whole target."""
     cut: np.ndarray
     """Which contexts were longer than the model can read, and lost their far ends."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """How a model's states become a use vector."""
-
-    layers: tuple[int, ...] = (-1,)
-    """Averaged. 0 is the embeddings and -1 the last."""
-    window: int | None = None
-    """Pieces on each side of the target; None for all that the model can read."""
-    context_weight: float = 0.0
-    """The window's mean state, times this, is added to the target's."""
-    marks: tuple[str, str] | None = None
-    """Put around the target, for a model that was trained so; the whole window is then pooled."""
-    device: str = "auto"
-    precision: str = "auto"
 
 
 class Encoder:
@@ -101,3 +87,24 @@ def _kept_network(checkpoint: Checkpoint, settings: Settings) -> "Network":
     from semasia.encoders.network import Network
 
     return Network(checkpoint, settings)
+
+
+class Substituter:
+    """Turns uses into substitutes, and loads the model only for uses it has not seen."""
+
+    def __init__(self, model: str, settings: SubstituteSettings, jobs: int | None = None) -> None:
+        self.checkpoint = locate(model)
+        self._settings, self._jobs = settings, jobs
+
+    def substitutes(self, contexts: Sequence[Context]) -> np.ndarray:
+        """For each use, the ids of the likeliest pieces, likeliest first."""
+        key = [_VERSION, self.checkpoint.revision, asdict(self._settings), list(contexts)]
+        return cache.arrays(
+            "substitutes", key, lambda: {"pieces": self._guesser.guess(contexts, self._jobs)}
+        )["pieces"]
+
+    @cached_property
+    def _guesser(self) -> "Guesser":
+        from semasia.encoders.masking import Guesser
+
+        return Guesser(self.checkpoint, self._settings)

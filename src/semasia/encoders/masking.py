@@ -10,7 +10,7 @@ from semasia.encoders import runtime
 from semasia.encoders.checkpoints import Checkpoint
 from semasia.encoders.context import Context
 from semasia.encoders.pieces import Cutter, Window, batches
-from semasia.encoders.substitutes import Settings
+from semasia.encoders.settings import SubstituteSettings
 from semasia.support.errors import SemasiaError
 from semasia.support.parallel import checkpoint as stop_if_cancelled
 
@@ -21,7 +21,7 @@ _STAND_IN = "a"  # holds the mask's place while the text is cut into pieces
 class Guesser:
     """A loaded model with its trained head."""
 
-    def __init__(self, checkpoint: Checkpoint, settings: Settings) -> None:
+    def __init__(self, checkpoint: Checkpoint, settings: SubstituteSettings) -> None:
         self._settings = settings
         self._tokenizer = runtime.load_tokenizer(checkpoint)
         self._device = runtime.choose_device(settings.device)

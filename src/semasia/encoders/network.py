@@ -8,8 +8,8 @@ import torch
 from semasia.encoders import runtime
 from semasia.encoders.checkpoints import Checkpoint
 from semasia.encoders.context import Context
-from semasia.encoders.encoder import Settings
 from semasia.encoders.pieces import Cutter, Window, batches
+from semasia.encoders.settings import Settings
 from semasia.support.parallel import available_cores, in_parallel
 
 # Pieces per batch: a CPU is fastest while the activations stay in its cache.

@@ -21,9 +21,9 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 
 from semasia.encoders import runtime
-from semasia.encoders.adapting import Adaptation, Training
 from semasia.encoders.checkpoints import Checkpoint
 from semasia.encoders.pieces import frame
+from semasia.encoders.settings import Adaptation, Training
 from semasia.support.errors import SemasiaError
 from semasia.support.hashing import generator
 from semasia.support.progress import progress

@@ -1,1 +1,1 @@
-"""Files to documents; one module per format."""
+"""Files to documents. `sources` is the entrance, and `formats/` has one module per format."""

@@ -1,8 +1,10 @@
 """What every reader yields."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 
 class Date(NamedTuple):
@@ -52,3 +54,21 @@ class Document:
     period: str | None = None
     """The source's own name for the document's period, such as a WUG grouping."""
     mark: Mark | None = None
+
+
+class Coded(Sequence[str]):
+    """The strings `values[code]`. Blocks may share one list of values, which then only grows."""
+
+    def __init__(self, values: list[str], codes: np.ndarray) -> None:
+        self.values, self.codes = values, codes
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Coded(self.values, self.codes[index])
+        return self.values[self.codes[index]]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.values.__getitem__, self.codes.tolist())

@@ -10,13 +10,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from semasia.reading import files, formats, memory
-from semasia.reading.catalogue import Catalogue, NoKey
-from semasia.reading.context import Context, NoTexts
+from semasia.reading import files, formats
 from semasia.reading.document import Document
 from semasia.reading.files import File
-from semasia.reading.naming import date_by_name
-from semasia.reading.options import ReadOptions
+from semasia.reading.formats import frames
+from semasia.reading.metadata import MetadataTable, NoKey, date_by_name
+from semasia.reading.options import NoTexts, Reading, ReadOptions
 from semasia.support import cache
 from semasia.support.errors import SemasiaError, some
 from semasia.support.hashing import digest, file_digest, stamp
@@ -71,7 +70,7 @@ def extent(path: Path, options: ReadOptions) -> Extent:
             found = stack.enter_context(files.in_zip(file))
         else:
             found = [file]
-    whole = path.is_dir() and _layout_of(path, Context(options))
+    whole = path.is_dir() and _layout_of(path, Reading(options))
     plain = sum(file.size for file in found if file.suffix in (".txt", ".vert", ".vrt"))
     return Extent(1 if whole else len(found), sum(map(_text_size, found)), 0 if whole else plain)
 
@@ -82,16 +81,16 @@ def _text_size(file: File) -> int:
 
 def notes_of(path: Path, options: ReadOptions, reports: Sequence[Any]) -> list[str]:
     """The notes of a source that was read in shards, as if it had been read in one go."""
-    context = Context(options)
-    catalogue = _catalogue(path, context)
-    context.forget()
+    reading = Reading(options)
+    metadata = _metadata_table(path, reading)
+    reading.forget()
     for report in reports:
-        context.absorb(report["context"])
-        if catalogue:
-            catalogue.mark_used(report["rows"])
-    if catalogue:
-        catalogue.report_unused()
-    return context.notes()
+        reading.absorb(report["context"])
+        if metadata:
+            metadata.mark_used(report["rows"])
+    if metadata:
+        metadata.report_unused()
+    return reading.notes()
 
 
 def read_documents(
@@ -101,18 +100,18 @@ def read_documents(
 
     Once the last has been read, `notes` has gained whatever the user should know.
     """
-    context, shard = Context(options), shard or Shard()
+    reading, shard = Reading(options), shard or Shard()
     path = _existing(source) if isinstance(source, str | os.PathLike) else None
-    catalogue = _catalogue(path, context)
+    metadata = _metadata_table(path, reading)
     found = (
-        _read_path(path, context, notes, shard)
+        _read_path(path, reading, notes, shard)
         if path
-        else ((document, None) for document in memory.read(source, context))
+        else ((document, None) for document in frames.read(source, reading))
     )
     doubted = None
     for document, file in found:
-        if catalogue:
-            document = catalogue.describe(document, file)
+        if metadata:
+            document = metadata.describe(document, file)
         if file and file.doubt and document.date is file.date and file is not doubted:
             doubted = file
             outcome = (
@@ -121,14 +120,14 @@ def read_documents(
                 else "Left {count} undated because the name leaves the year in doubt"
             )
             remedy = ": {examples}. To be sure, give the dates in a table with --metadata."
-            context.tally(outcome + remedy, "file", f"{file.label} ({file.doubt})")
+            reading.tally(outcome + remedy, "file", f"{file.label} ({file.doubt})")
         yield document
     if shard.count > 1:
-        shard.report = {"context": context.state(), "rows": catalogue and catalogue.used_rows()}
+        shard.report = {"context": reading.state(), "rows": metadata and metadata.used_rows()}
         return
-    if catalogue:
-        catalogue.report_unused()
-    notes.extend(context.notes())
+    if metadata:
+        metadata.report_unused()
+    notes.extend(reading.notes())
 
 
 def fingerprint(path: Path, options: ReadOptions) -> str:
@@ -185,13 +184,13 @@ def _outer_folder(path: Path) -> str:
     return absolute.name if path.is_dir() else absolute.parent.name
 
 
-def _catalogue(path: Path | None, context: Context) -> Catalogue | None:
+def _metadata_table(path: Path | None, reading: Reading) -> MetadataTable | None:
     """The table that was named, or one called `metadata` at the top of a folder or archive."""
-    if context.options.metadata:
-        return Catalogue(files.on_disk(_existing(context.options.metadata)), context)
+    if reading.options.metadata:
+        return MetadataTable(files.on_disk(_existing(reading.options.metadata)), reading)
     with ExitStack() as stack:
         found: list[File] = []
-        if path and path.is_dir() and not _layout_of(path, context):
+        if path and path.is_dir() and not _layout_of(path, reading):
             found = [
                 files.on_disk(table)
                 for table in sorted(path.glob("[mM][eE][tT][aA]*"))
@@ -202,14 +201,14 @@ def _catalogue(path: Path | None, context: Context) -> Catalogue | None:
         tables = [file for file in found if _is_metadata(file)]
         if len(tables) != 1 or len(tables[0].name.parts) > 2:
             return None
-        context.catalogue = tables[0].label
+        reading.metadata_table = tables[0].label
         try:
-            catalogue = Catalogue(tables[0], context)
+            metadata = MetadataTable(tables[0], reading)
         except NoKey as error:  # nobody asked for this table, so it must not stop the reading
-            context.remark(str(error))
+            reading.remark(str(error))
             return None
-        context.remark(f"Took dates and metadata from {tables[0].label}.")
-        return catalogue
+        reading.remark(f"Took dates and metadata from {tables[0].label}.")
+        return metadata
 
 
 def _is_metadata(file: File) -> bool:
@@ -220,53 +219,53 @@ def _is_metadata(file: File) -> bool:
     ) and not _is_hidden(file)
 
 
-def _layout_of(folder: Path, context: Context) -> formats.Layout | None:
-    if context.options.input_format:
+def _layout_of(folder: Path, reading: Reading) -> formats.Layout | None:
+    if reading.options.input_format:
         return None
-    return next((layout for layout in formats.LAYOUTS.values() if layout.claims(folder)), None)
+    return next((layout for layout in formats.LAYOUTS.values() if layout.matches(folder)), None)
 
 
-def _read_path(path: Path, context: Context, notes: list[str], shard: Shard) -> Iterator[_Found]:
+def _read_path(path: Path, reading: Reading, notes: list[str], shard: Shard) -> Iterator[_Found]:
     if path.is_dir():
-        if layout := _layout_of(path, context):
-            yield from ((document, None) for document in layout.read(path, context.options, notes))
+        if layout := _layout_of(path, reading):
+            yield from ((document, None) for document in layout.read(path, reading.options, notes))
             return
-        table = _existing(context.options.metadata) if context.options.metadata else None
+        table = _existing(reading.options.metadata) if reading.options.metadata else None
         found = [
             file
             for file in files.in_folder(path)
             if not (table and file.name.name == table.name and table.samefile(path / file.name))
         ]
-        yield from _read_many(found, path, context, shard)
+        yield from _read_many(found, path, reading, shard)
         return
     file = files.on_disk(path)
     if file.size == 0:
         raise SemasiaError(f"{path} is empty. Give a file with texts in it.")
     if file.suffix == ".zip":
         with files.in_zip(file) as members:
-            yield from _read_many(members, path, context, shard)
+            yield from _read_many(members, path, reading, shard)
         return
     date_by_name([file], _outer_folder(path))
-    yield from _read_file(file, context)
+    yield from _read_file(file, reading)
 
 
 def _read_many(
-    found: Sequence[File], path: Path, context: Context, shard: Shard
+    found: Sequence[File], path: Path, reading: Reading, shard: Shard
 ) -> Iterator[_Found]:
-    wanted = _without_strays(found, context)
+    wanted = _without_strays(found, reading)
     date_by_name(wanted, _outer_folder(path))
     if shard.number:
-        context.forget()  # the first shard reports on the folder as a whole
+        reading.forget()  # the first shard reports on the folder as a whole
     refusal: NoTexts | None = None
     any_read = shard.count > 1
     for file in shard.of(wanted):
         try:
-            for pair in _read_file(file, context):
+            for pair in _read_file(file, reading):
                 any_read = True
                 yield pair
         except NoTexts as error:
             refusal = refusal or error
-            context.tally(
+            reading.tally(
                 "Skipped {count} in which no texts were found: {examples}.", "file", file.label
             )
     if not any_read:
@@ -277,7 +276,7 @@ def _read_many(
         )
 
 
-def _without_strays(found: Sequence[File], context: Context) -> list[File]:
+def _without_strays(found: Sequence[File], reading: Reading) -> list[File]:
     def is_candidate(file: File) -> bool:
         about = _ABOUT_THE_CORPUS.fullmatch(Path(file.id).name) or _is_metadata(file)
         return not _is_hidden(file) and not about
@@ -286,22 +285,22 @@ def _without_strays(found: Sequence[File], context: Context) -> list[File]:
     any_known = any(is_candidate(file) and formats.is_known(file) for file in found)
     wanted = []
     for file in found:
-        if _is_metadata(file) and context.catalogue == file.label:
+        if _is_metadata(file) and reading.metadata_table == file.label:
             continue
         readable = (
-            formats.is_known(file) or context.options.input_format or not (any_known or file.suffix)
+            formats.is_known(file) or reading.options.input_format or not (any_known or file.suffix)
         )
         if is_candidate(file) and not readable and file.suffix in formats.SAVE_AS:
-            context.tally(
+            reading.tally(
                 "Skipped {count} in a format that cannot be read: {examples}. To include that "
                 f"kind, save it as {formats.SAVE_AS[file.suffix]}.",
                 "file",
                 file.label,
             )
         elif not (is_candidate(file) and readable):
-            context.tally("Skipped {count}: {examples}.", "hidden or stray file", file.label)
+            reading.tally("Skipped {count}: {examples}.", "hidden or stray file", file.label)
         elif file.size == 0:
-            context.tally("Skipped {count}: {examples}.", "empty file", file.label)
+            reading.tally("Skipped {count}: {examples}.", "empty file", file.label)
         else:
             wanted.append(file)
     return wanted
@@ -311,5 +310,5 @@ def _is_hidden(file: File) -> bool:
     return any(_HIDDEN.fullmatch(part) for part in file.name.parts)
 
 
-def _read_file(file: File, context: Context) -> Iterator[_Found]:
-    return ((document, file) for document in formats.format_of(file, context).read(file, context))
+def _read_file(file: File, reading: Reading) -> Iterator[_Found]:
+    return ((document, file) for document in formats.format_of(file, reading).read(file, reading))

@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from semasia.benchmark.corpus_tables import THIN
+from semasia.benchmark.rows import THIN
 from semasia.benchmark.tables import BenchTables
-from semasia.recipes.job import OK
+from semasia.engine.job import OK
 from semasia.report.layout import figure, grid, plain
 
 

@@ -1,18 +1,21 @@
-"""What `inspect` and `prepare` print."""
+"""What `inspect`, `prepare` and `concordance` print."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
+from rich.text import Text
 
 from semasia.corpus.checks import Finding
-from semasia.corpus.cleaning import FEWEST_WORDS, LEAST_KNOWN
-from semasia.reading.context import shorten
+from semasia.corpus.preparing.cleaning import FEWEST_WORDS, LEAST_KNOWN
 from semasia.report.layout import grid, plain
-from semasia.support.errors import count
+from semasia.support.errors import count, shorten
 
 _BAR = 40
 _MOST_FIELDS = 15
+
+_SIDE = 48
 
 
 def inspection_view(
@@ -107,4 +110,21 @@ def preparation_view(header: Mapping[str, Any]) -> list[Any]:
     if files := report["exports"]:
         folders = ", ".join(dict.fromkeys(f"export/{file.partition('/')[0]}" for file in files))
         view.append(f"Exported {count(len(files), 'file')} to {folders}.")
+    return view
+
+
+def concordance_view(uses: pl.DataFrame, top: int) -> list[Any]:
+    """Keyword in context; of more than `top` uses, an even spread from first to last."""
+    view: list[Any] = []
+    for (word,), rows in uses.group_by("word", maintain_order=True):
+        shown = rows[
+            np.linspace(0, rows.height - 1, min(top or rows.height, rows.height), dtype=int)
+        ]
+        table = grid("date", "document", "use")
+        for row in shown.iter_rows(named=True):
+            left, right = row["left"][-_SIDE:].rjust(_SIDE), row["right"][:_SIDE]
+            line = Text.assemble(left, (row["keyword"], "bold"), right)
+            table.add_row(row["date"], row["document"][-24:], line)
+        part = f", {shown.height} shown evenly; --top 0 shows all" if len(shown) < len(rows) else ""
+        view += [Text(f"{plain(str(word))}: {count(rows.height, 'use')}{part}", "bold"), table, ""]
     return view

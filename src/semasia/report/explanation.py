@@ -8,10 +8,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from semasia.corpus.quotations import Quotation
+from semasia.corpus.periods.quotations import Quotation
 from semasia.report.layout import figure, grid, plain
-from semasia.results.explanation import WordAccount
-from semasia.results.senses import Sense
+from semasia.results.explanation import ExplanationData
+from semasia.senses.sense import Sense
 from semasia.support.errors import count
 
 _SIDE = 90
@@ -23,44 +23,47 @@ _BASES = {
 }
 
 
-def explanation_view(account: WordAccount) -> list[Any]:
-    """The verdict, the word's company by period, and its senses with their quotations."""
-    view: list[Any] = [Text.assemble((plain(account.word), "bold"), f": {_verdict(account)}"), ""]
-    if not account.periods:
+def explanation_view(explanation: ExplanationData) -> list[Any]:
+    """The verdict, neighbours and collocates by period, and the senses with their quotations."""
+    view: list[Any] = [
+        Text.assemble((plain(explanation.word), "bold"), f": {_verdict(explanation)}"),
+        "",
+    ]
+    if not explanation.periods:
         return view[:1]
-    view += [_company(account), ""]
-    if len(account.senses) == 1:
+    view += [_related_words(explanation), ""]
+    if len(explanation.senses) == 1:
         view.append("One sense: the uses fall into no distinct groups.")
-    for number, sense in enumerate(account.senses, start=1):
-        view += [*_sense(account, number, sense), ""]
-    if len(account.senses) <= 1 and account.row["changed"]:
-        view += _telling(account)
-    if account.basis:
-        clear = sum(sum(sense.uses) for sense in account.senses)
-        unclear = sum(account.unclear)
+    for number, sense in enumerate(explanation.senses, start=1):
+        view += [*_sense(explanation, number, sense), ""]
+    if len(explanation.senses) <= 1 and explanation.row["changed"]:
+        view += _telling(explanation)
+    if explanation.basis:
+        clear = sum(sum(sense.uses) for sense in explanation.senses)
+        unclear = sum(explanation.unclear)
         left = f", less {unclear:,} in no clear sense" if unclear else ""
         view.append(
             Text(
-                f"From {clear + unclear:,} of {count(sum(account.counts), 'use')}{left}. "
-                f"Uses are grouped by {_BASES[account.basis]}.",
+                f"From {clear + unclear:,} of {count(sum(explanation.counts), 'use')}{left}. "
+                f"Uses are grouped by {_BASES[explanation.basis]}.",
                 "dim",
             )
         )
     return view
 
 
-def explanation_text(account: WordAccount) -> str:
+def explanation_text(explanation: ExplanationData) -> str:
     """The same view as a string."""
     page = io.StringIO()
     console = Console(
         file=page, width=100, markup=False, emoji=False, highlight=False, force_jupyter=False
     )
-    console.print(*explanation_view(account), sep="\n")
+    console.print(*explanation_view(explanation), sep="\n")
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
 
 
-def _verdict(account: WordAccount) -> str:
-    row = account.row
+def _verdict(explanation: ExplanationData) -> str:
+    row = explanation.row
     if row["score"] is None:
         return f"no score ({row['status']})"
     figures = f"score {figure(row['score'])}"
@@ -75,39 +78,39 @@ def _verdict(account: WordAccount) -> str:
     return f"{label}{when} ({figures})"
 
 
-def _company(account: WordAccount) -> Table:
-    sides, numbers = account.periods, ("uses", "per million")
+def _related_words(explanation: ExplanationData) -> Table:
+    sides, numbers = explanation.periods, ("uses", "per million")
     kinds = [k for k in ("neighbours", "collocates") if any(getattr(side, k) for side in sides)]
     table = grid("period", *numbers, *kinds, numbers=numbers)
     table.columns[0].no_wrap = True
-    for side, uses, rate in zip(sides, account.counts, account.per_million, strict=True):
+    for side, uses, rate in zip(sides, explanation.counts, explanation.per_million, strict=True):
         related = (plain(", ".join(getattr(side, kind))) for kind in kinds)
         table.add_row(plain(side.period), f"{uses:,}", f"{rate:,.1f}", *related)
     return table
 
 
-def _sense(account: WordAccount, number: int, sense: Sense) -> list[Any]:
-    several = len(account.senses) > 1
+def _sense(explanation: ExplanationData, number: int, sense: Sense) -> list[Any]:
+    several = len(explanation.senses) > 1
     name = f"Sense {number}, {_FATES.get(sense.fate, sense.fate)}" if several else "Context words"
     heading = Text(f"{name}: {plain(', '.join(sense.labels)) or 'no telling words'}", "bold")
     rows = _rows()
     if several:
-        by_period = zip(account.periods, sense.shares, sense.uses, sense.documents, strict=True)
+        by_period = zip(explanation.periods, sense.shares, sense.uses, sense.documents, strict=True)
         for side, share, uses, documents in by_period:
             rests = f"  ({count(uses, 'use')} in {count(documents, 'document')})" if uses else ""
             rows.add_row(plain(side.period), f"{share:4.0%}{rests}")
     if sense.earliest:
-        sampled = sum(account.unclear) + sum(sum(other.uses) for other in account.senses)
-        partial = account.basis == "encoder" and sampled < sum(account.counts)
+        sampled = sum(explanation.unclear) + sum(sum(other.uses) for other in explanation.senses)
+        partial = explanation.basis == "encoder" and sampled < sum(explanation.counts)
         rows.add_row("earliest sampled" if partial else "earliest", _cited(sense.earliest))
     for quotation in sense.typical:
         rows.add_row("typical", _cited(quotation))
     return [heading, Padding(rows, (0, 0, 0, 2), expand=False)]
 
 
-def _telling(account: WordAccount) -> list[Any]:
+def _telling(explanation: ExplanationData) -> list[Any]:
     rows = _rows()
-    for side in account.periods:
+    for side in explanation.periods:
         for quotation in side.telling[:2]:
             rows.add_row(plain(side.period), _cited(quotation))
     heading = Text("The uses least like those of other times", "bold")

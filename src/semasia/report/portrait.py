@@ -8,13 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
-from semasia.corpus.quotations import Quotation
+from semasia.corpus.periods.quotations import Quotation
 from semasia.report.figures import word as draw
 from semasia.report.figures.figure import Figure
-from semasia.report.years import period_label
-from semasia.results.evidence import Evidence, PeriodEvidence
-from semasia.results.record import Record
-from semasia.results.timeline import TimelineRecord
+from semasia.report.layout import period_label
+from semasia.results.record import Evidence, PeriodEvidence, Record, TimelineRecord
 
 Item = TypeVar("Item")
 

@@ -6,7 +6,8 @@ from typing import Any
 import polars as pl
 from rich.text import Text
 
-from semasia.recipes.plan import Plan, run_settings
+from semasia.engine.plan import Confirmation, Plan, run_settings
+from semasia.engine.recipe import CONFIRM
 from semasia.report.layout import grid
 
 
@@ -24,10 +25,10 @@ def plan_view(plan: Plan) -> list[Any]:
     table = grid("stage", "part", "settings", "what it does")
     for column in table.columns[:3]:
         column.no_wrap = True
-    for stage, (name, function, settings) in {
-        **plan.steps,
-        "run": ("", run_settings, plan.run),
-    }.items():
+    rows = [(s.stage, s.name, s.part.function, s.settings) for s in plan.steps.values()]
+    if plan.confirm:
+        rows.append((CONFIRM, plan.confirm.plan.name, Confirmation, {"words": plan.confirm.words}))
+    for stage, name, function, settings in [*rows, ("run", "", run_settings, plan.run)]:
         about = (inspect.getdoc(function) or "").partition("\n\n")[0].replace("\n", " ")
         table.add_row(
             stage, name, "\n".join(f"{stage}.{k}={v}" for k, v in settings.items()), about

@@ -7,10 +7,9 @@ from rich.table import Table
 from rich.text import Text
 
 from semasia.reading.dates import year_label
-from semasia.report.layout import figure, grid, plain
-from semasia.report.years import period_label, span_label
+from semasia.report.layout import figure, grid, period_label, plain, span_label
+from semasia.results.record import TimelineRecord
 from semasia.results.table import reading_order
-from semasia.results.timeline import TimelineRecord
 from semasia.support.errors import count
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -86,10 +85,10 @@ def _periods(record: TimelineRecord, word: str, path: pl.DataFrame) -> list[Any]
     senses = senses if len(senses) > 1 else []
     shares = [f"sense {number}" for number in range(1, len(senses) + 1)]
     numbers = ("uses", "per million", "position", "interval", *shares)
-    table = grid("period", *numbers, "company", numbers=numbers)
+    table = grid("period", *numbers, "collocates", numbers=numbers)
     table.columns[0].no_wrap = True
     for n, (row, period) in enumerate(zip(path.to_dicts(), record.summary["periods"], strict=True)):
-        company = ", ".join(evidence.periods[n].collocates[:5]) if evidence else ""
+        collocates = ", ".join(evidence.periods[n].collocates[:5]) if evidence else ""
         told = row["position"] is not None
         table.add_row(
             period_label(period),
@@ -101,7 +100,7 @@ def _periods(record: TimelineRecord, word: str, path: pl.DataFrame) -> list[Any]
                 f"{sense.shares[n]:.0%}" if told and any(s.uses[n] for s in senses) else ""
                 for sense in senses
             ),
-            plain(company if row["status"] == "ok" else f"({row['status']}) {company}"),
+            plain(collocates if row["status"] == "ok" else f"({row['status']}) {collocates}"),
         )
     key = (
         f"{name}: {plain(', '.join(s.labels[:6]))}" for name, s in zip(shares, senses, strict=True)

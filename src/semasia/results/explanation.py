@@ -5,12 +5,12 @@ from typing import Any
 
 import polars as pl
 
-from semasia.results.evidence import PeriodEvidence
-from semasia.results.senses import Sense, UseMap
+from semasia.results.record import PeriodEvidence
+from semasia.senses.sense import Sense, UseMap
 
 
 @dataclass(frozen=True, repr=False)
-class WordAccount:
+class ExplanationData:
     """Lists by period follow the order of `periods`."""
 
     word: str
@@ -30,18 +30,18 @@ class WordAccount:
     signature: str
 
 
-def senses_table(account: WordAccount) -> pl.DataFrame:
+def senses_table(explanation: ExplanationData) -> pl.DataFrame:
     """A row per sense."""
-    numbers = range(1, len(account.counts) + 1)
+    numbers = range(1, len(explanation.counts) + 1)
     by_period = [f"{kind}_{number}" for kind in ("share", "uses") for number in numbers]
     names = ["word", "sense", "fate", "labels", *by_period, "earliest", "earliest_document"]
     rows = [
         (
-            *(account.word, number, sense.fate, ", ".join(sense.labels)),
+            *(explanation.word, number, sense.fate, ", ".join(sense.labels)),
             *sense.shares,
             *sense.uses,
             *((sense.earliest.date, sense.earliest.document) if sense.earliest else (None, None)),
         )
-        for number, sense in enumerate(account.senses, start=1)
+        for number, sense in enumerate(explanation.senses, start=1)
     ]
     return pl.DataFrame(rows, schema=names, orient="row")

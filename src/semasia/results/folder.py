@@ -15,11 +15,9 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from semasia.results.evidence import Evidence
-from semasia.results.record import Record
+from semasia.results.record import PATHS, Evidence, Record, TimelineRecord, with_whole_numbers
 from semasia.results.table import from_tsv, to_tsv
-from semasia.results.timeline import PATHS, TimelineRecord, with_whole_numbers
-from semasia.support.errors import SemasiaError
+from semasia.support.errors import SemasiaError, check_version
 from semasia.support.folders import writing
 
 FORMAT = 1
@@ -73,8 +71,9 @@ def load(folder: Path) -> dict[str, Any]:
         )
     try:
         header = json.loads((folder / "result.json").read_bytes())
-        if header["format"] > FORMAT:
-            raise SemasiaError(f"{folder} was written by a newer semasia. Upgrade to open it.")
+        check_version(header["format"], FORMAT, folder)
+        if "corpus" not in header["summary"]:  # the earliest results have it in the signature only
+            header["summary"]["corpus"] = header["signature"].rpartition("|corpus:")[2][:12]
         text = (folder / "results.tsv").read_text(encoding="utf-8-sig")
         lines = (folder / "evidence.jsonl").read_bytes()
         names = ("signature", "recipe", "settings", "request", "summary", "warnings")

@@ -1,11 +1,51 @@
-"""Everything that a comparison found, as plain data."""
+"""Everything that a comparison or a timeline found, as plain data."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
-from semasia.results.evidence import Evidence
+from semasia.corpus.periods.quotations import Quotation
+from semasia.senses.sense import Senses
+
+PATHS = pl.Schema(
+    {
+        "word": pl.String,
+        "period": pl.String,
+        "status": pl.String,
+        "uses": pl.Int64,
+        "per_million": pl.Float64,
+        "position": pl.Float64,
+        "low": pl.Float64,
+        "high": pl.Float64,
+    }
+)
+_WHOLE = ("uses", "year", "year_low", "year_high", "duration")
+
+
+@dataclass(frozen=True)
+class PeriodEvidence:
+    """One word in one period."""
+
+    period: str
+    neighbours: list[str]
+    """The words used most like it; empty where the recipe has no word vectors."""
+    collocates: list[str]
+    """The words near it in the text more in this period than in the other."""
+    telling: list[Quotation]
+    """The uses least like the other period's, where the recipe can tell."""
+    sampled: list[Quotation]
+    """Uses drawn at random."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One word in every period."""
+
+    word: str
+    periods: list[PeriodEvidence]
+    senses: Senses | None = None
+    """None for a word that never occurs."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,3 +72,16 @@ class Record:
         """All but the table and the evidence, as JSON values."""
         names = ("signature", "recipe", "settings", "request", "summary", "warnings")
         return {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TimelineRecord(Record):
+    """A record whose table says when each word changed."""
+
+    paths: pl.DataFrame
+    """A row per word and period, in the order of the table and then of time."""
+
+
+def with_whole_numbers(table: pl.DataFrame) -> pl.DataFrame:
+    """A timeline's table with its counts and years as integers."""
+    return table.cast({name: pl.Int64 for name in _WHOLE if name in table.columns})

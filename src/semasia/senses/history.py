@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from semasia.senses.fate import Fate
 from semasia.senses.sample import Sample, memberships
+from semasia.senses.sense import Fate
 
 _ALPHA = 0.01
 _PERMUTATIONS = 299
@@ -14,10 +14,10 @@ _NOTABLE = 0.1
 
 
 def differs_in_time(sample: Sample, random: np.random.Generator) -> bool:
-    """Whether early and late witnesses lie further apart than 99% of their shufflings do."""
-    weights = memberships(2 * sample.witnesses + sample.late)
+    """Whether early and late texts lie further apart than 99% of their shufflings do."""
+    weights = memberships(2 * sample.texts + sample.late)
     late = (sample.late @ weights > 0).astype(np.float32)
-    # Between one vote for each use and one for each witness.
+    # Between one vote for each use and one for each text.
     weights /= np.sqrt(weights.sum(axis=0))
     cosines = sample.cosines - sample.cosines.mean(axis=0)
     products = weights.T @ (cosines - cosines.mean(axis=1, keepdims=True)) @ weights
@@ -28,7 +28,7 @@ def differs_in_time(sample: Sample, random: np.random.Generator) -> bool:
     return bool((gaps >= gaps[0]).mean() <= _ALPHA)
 
 
-def fates(members: np.ndarray, periods: np.ndarray, witnesses: np.ndarray) -> list[Fate]:
+def fates(members: np.ndarray, periods: np.ndarray, texts: np.ndarray) -> list[Fate]:
     """For each column of `members`, which has a row per use and a 1 at the use's sense.
 
     The first third of the attested periods is held against the last third.
@@ -41,7 +41,7 @@ def fates(members: np.ndarray, periods: np.ndarray, witnesses: np.ndarray) -> li
     counts = ends @ members
     shares = counts / ends.sum(axis=1, keepdims=True)
     used = ends.any(axis=0)
-    deviations = _deviations(members[used], ends[1, used], witnesses[used])
+    deviations = _deviations(members[used], ends[1, used], texts[used])
     sure = np.abs(deviations) >= ndtri(1 - _ALPHA / max(members.shape[1], 2))
     return [_fate(*of_sense) for of_sense in zip(shares.T, counts.T, sure, strict=True)]
 
@@ -56,9 +56,9 @@ def _fate(shares: np.ndarray, counts: np.ndarray, sure: bool) -> Fate:
     return "uncertain" if absent else "kept"
 
 
-def _deviations(members: np.ndarray, late: np.ndarray, witnesses: np.ndarray) -> np.ndarray:
-    """Each sense's excess in late witnesses, in deviations of its permutation distribution."""
-    texts = memberships(2 * witnesses + late)
+def _deviations(members: np.ndarray, late: np.ndarray, texts: np.ndarray) -> np.ndarray:
+    """Each sense's excess in late texts, in deviations of its permutation distribution."""
+    texts = memberships(2 * texts + late)
     sizes, is_late = texts.sum(axis=0), late @ texts > 0
     weights = np.sqrt(sizes)[:, None]
     shares = texts.T @ members / sizes[:, None]

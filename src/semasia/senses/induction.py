@@ -17,8 +17,8 @@ from semasia.spaces.space import unit_rows
 
 _FEWEST_USES = 5
 _SMALLEST_SHARE = 0.03
-_FEWEST_WITNESSES = 3
-_ONE_VOICE = 0.8
+_FEWEST_TEXTS = 3
+_ONE_AUTHOR = 0.8
 _ONE_FORM = 0.85
 _CONTACT_WEIGHT = 1.35
 _FORM_BONUS = 0.5
@@ -29,7 +29,7 @@ _ROUNDS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class InductionSettings:
     """What differs between kinds of use vectors."""
 
     groups: int
@@ -44,20 +44,22 @@ class Settings:
     """The log odds that one unit of cosine is worth."""
 
 
-FOR_CONTEXTS = Settings(
+FOR_CONTEXTS = InductionSettings(
     groups=25, neighbours=10, alike=0.45, age_allowance=0.8, by_own_coherence=True, sharpness=15
 )
-FOR_ENCODERS = Settings(groups=15, neighbours=15, alike=1.32, age_allowance=0.0, sharpness=40)
+FOR_ENCODERS = InductionSettings(
+    groups=15, neighbours=15, alike=1.32, age_allowance=0.0, sharpness=40
+)
 
 
-class Yardstick(NamedTuple):
+class ReferenceLevels(NamedTuple):
     """What is usual for the corpus's ordinary words."""
 
     coherence: float
     shift: float
 
     @classmethod
-    def of(cls, samples: list[Sample]) -> "Yardstick":
+    def of(cls, samples: list[Sample]) -> "ReferenceLevels":
         """The median coherence and the upper quartile of the shifts."""
         if not samples:
             return cls(1.0, np.inf)
@@ -74,13 +76,16 @@ class Grouping(NamedTuple):
     clear: np.ndarray
     """False for a use between senses, or in a group that is only one writer's."""
     fits: np.ndarray
-    """(uses, senses): the cosine with the sense's uses from other witnesses."""
+    """(uses, senses): the cosine with the sense's uses from other texts."""
     centres: np.ndarray
     """(senses, dimensions): their products with new use vectors are on the scale of `fits`."""
 
 
 def induce(
-    sample: Sample, yardstick: Yardstick, settings: Settings, random: np.random.Generator
+    sample: Sample,
+    levels: ReferenceLevels,
+    settings: InductionSettings,
+    random: np.random.Generator,
 ) -> Grouping:
     """The word's senses.
 
@@ -90,8 +95,8 @@ def induce(
     labels = np.zeros(len(sample), int)
     dated = False
     if len(sample) >= 2 * _FEWEST_USES:
-        dated = sample.shift() > yardstick.shift and differs_in_time(sample, random)
-        labels = _merged(sample, _small_groups(sample, settings), yardstick, settings, dated)
+        dated = sample.shift() > levels.shift and differs_in_time(sample, random)
+        labels = _merged(sample, _small_groups(sample, settings), levels, settings, dated)
     private = _private(sample, labels)
     if private.all():
         labels, private = np.zeros_like(labels), ~private
@@ -112,7 +117,7 @@ def induce(
     return Grouping(labels, clear.sum(axis=1) > 0, fits, centres)
 
 
-def _small_groups(sample: Sample, settings: Settings) -> np.ndarray:
+def _small_groups(sample: Sample, settings: InductionSettings) -> np.ndarray:
     """Average linkage, whose stray uses then join the nearest group of some size."""
     distances = squareform(np.maximum(1 - sample.cosines, 0).astype(float), checks=False)
     size = min(settings.groups, len(sample) // 4)
@@ -124,7 +129,11 @@ def _small_groups(sample: Sample, settings: Settings) -> np.ndarray:
 
 
 def _merged(
-    sample: Sample, labels: np.ndarray, yardstick: Yardstick, settings: Settings, dated: bool
+    sample: Sample,
+    labels: np.ndarray,
+    levels: ReferenceLevels,
+    settings: InductionSettings,
+    dated: bool,
 ) -> np.ndarray:
     members = memberships(labels)
     # Sums over pairs of groups, and over single groups, both of which add up as groups merge.
@@ -134,7 +143,7 @@ def _merged(
     halves = np.eye(2)[sample.late.astype(int)]
     ages = members.T @ (halves * len(sample) / 2 / np.maximum(halves.sum(axis=0), 1))
 
-    usual = max(yardstick.coherence, sample.coherence() if settings.by_own_coherence else 0)
+    usual = max(levels.coherence, sample.coherence() if settings.by_own_coherence else 0)
     while (size := members.shape[1]) > 1:
         cosines = between[0] / np.maximum(between[1], 1)
         likeness = cosines / usual + _CONTACT_WEIGHT * _contact(between[2])
@@ -160,7 +169,7 @@ def _merged(
 
 
 def _links(sample: Sample, neighbours: int) -> np.ndarray:
-    """The graph that ties each use to its nearest uses from other witnesses."""
+    """The graph that ties each use to its nearest uses from other texts."""
     count = max(2, min(neighbours, len(sample) // 6))
     cosines = sample.cosines_apart + 2 * sample.apart
     bar = np.partition(cosines, -count, axis=1)[:, [-count]]
@@ -181,13 +190,13 @@ def _private(sample: Sample, labels: np.ndarray) -> np.ndarray:
 
 
 def _is_one_voice(sample: Sample, uses: np.ndarray) -> bool:
-    return np.unique(sample.voices[uses], return_counts=True)[1].max() >= _ONE_VOICE * uses.sum()
+    return np.unique(sample.authors[uses], return_counts=True)[1].max() >= _ONE_AUTHOR * uses.sum()
 
 
 def _is_sense(sample: Sample, uses: np.ndarray) -> bool:
     return (
         uses.sum() >= max(_FEWEST_USES, _SMALLEST_SHARE * len(sample))
-        and len(np.unique(sample.witnesses[uses])) >= _FEWEST_WITNESSES
+        and len(np.unique(sample.texts[uses])) >= _FEWEST_TEXTS
         and not _is_one_voice(sample, uses)
     )
 
@@ -195,7 +204,7 @@ def _is_sense(sample: Sample, uses: np.ndarray) -> bool:
 def _settled(
     sample: Sample, beliefs: np.ndarray, private: np.ndarray, sharpness: float, dated: bool
 ) -> np.ndarray:
-    """A few rounds of EM, in which each use is judged by the other witnesses' uses."""
+    """A few rounds of EM, in which each use is judged by the other texts' uses."""
     times = memberships(sample.periods if dated else np.zeros(len(sample)))
     for _ in range(_ROUNDS if beliefs.shape[1] > 1 else 1):
         priors = times @ np.log(times.T @ beliefs + 0.5)

@@ -13,9 +13,9 @@ class Sample:
     vectors: np.ndarray
     """Rows of length 1."""
     periods: np.ndarray
-    witnesses: np.ndarray
+    texts: np.ndarray
     """The independent texts, as numbers; as a rule, documents."""
-    voices: np.ndarray
+    authors: np.ndarray
     """Authors where they are known, and otherwise texts."""
     forms: np.ndarray
     """The inflection and spelling, as numbers."""
@@ -25,8 +25,8 @@ class Sample:
 
     @cached_property
     def apart(self) -> np.ndarray:
-        """1 for each pair of uses from different witnesses; a text resembles itself anyway."""
-        return (self.witnesses[:, None] != self.witnesses).astype(np.float32)
+        """1 for each pair of uses from different texts; a text resembles itself anyway."""
+        return (self.texts[:, None] != self.texts).astype(np.float32)
 
     @cached_property
     def cosines(self) -> np.ndarray:
@@ -35,7 +35,7 @@ class Sample:
 
     @cached_property
     def cosines_apart(self) -> np.ndarray:
-        """The same, with 0 for the pairs within a witness."""
+        """The same, with 0 for the pairs within a text."""
         return self.cosines * self.apart
 
     @cached_property
@@ -45,7 +45,7 @@ class Sample:
         return self.periods >= attested[len(attested) // 2]
 
     def mean_cosines(self, members: np.ndarray) -> np.ndarray:
-        """Between groups, given as columns of weights, over pairs from different witnesses."""
+        """Between groups, given as columns of weights, over pairs from different texts."""
         pairs = members.T @ self.apart @ members
         return members.T @ self.cosines_apart @ members / np.maximum(pairs, 1e-6)
 

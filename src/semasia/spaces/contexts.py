@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import linalg, sparse
 
-from semasia.corpus.text import Text, join
+from semasia.corpus.arrays import SLICE
+from semasia.corpus.periods.period import Text, join
 from semasia.spaces.counts import count_space
 from semasia.spaces.ppmi import ppmi
 from semasia.spaces.simd import pointer, prefetch, vectorised
@@ -29,6 +30,10 @@ _WINDOW = 5  # for the word vectors; that of a use is a setting
 _COMMON = 1e-3  # a word with this share of the text counts half
 _BLOCK_ROWS = 1_024
 _CACHED_WORDS = 200  # so common that the processor has their vectors at hand
+
+ROLE_DIM = 32
+
+_MARKERS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,3 +201,28 @@ def _add_uses(
                     offset = len(use) + side * roles.shape[1]
                     for axis in range(roles.shape[1]):
                         sums[group, offset + axis] += roles[ids[place], axis]
+
+
+def role_vectors(texts: Sequence[Text], words: int) -> np.ndarray:
+    """A row of length 1 for each of the commonest `words` words; like words get like rows.
+
+    A row is made from the common words just before and after the word (Schütze 1995). A bag of
+    context words misses this grammar, which tells 'in want of' from 'we want to'.
+    """
+    markers = min(_MARKERS, words)
+    counts = np.zeros((2, words * markers), np.float32)
+    for text in texts:
+        for start in range(0, len(text.ids), 4 * SLICE):
+            ids = text.ids[start : start + 4 * SLICE + 1]
+            for side, (word, marker) in enumerate(((ids[1:], ids[:-1]), (ids[:-1], ids[1:]))):
+                known = (word < words) & (marker < markers)
+                counts[side] += np.bincount(
+                    word[known] * markers + marker[known], minlength=words * markers
+                )
+    profiles = np.hstack(list(counts.reshape(2, words, markers)))
+    emphasis = np.sqrt(profiles.sum(axis=1))
+    profiles = unit_rows(np.sqrt(profiles))
+    profiles -= emphasis @ profiles / max(emphasis.sum(), 1)
+    _, axes = np.linalg.eigh((profiles.T * emphasis) @ profiles)
+    roles = unit_rows(profiles @ axes[:, ::-1][:, :ROLE_DIM])
+    return np.pad(roles, ((0, 0), (0, ROLE_DIM - roles.shape[1]))).astype(np.float32)

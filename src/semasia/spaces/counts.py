@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from semasia.corpus.text import Text
+from semasia.corpus.periods.period import Text
 from semasia.spaces.simd import kernel
 from semasia.spaces.space import Space, row_table, trained_ids
 from semasia.support.parallel import checkpoint

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from semasia.corpus.text import Text
+from semasia.corpus.periods.period import Text
 
 Matrix = Any
 """A float32 array or a SciPy CSR array."""

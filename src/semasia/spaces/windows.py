@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semasia.corpus.text import Text
+from semasia.corpus.periods.period import Text
 from semasia.spaces.simd import inline, kernel, pointer, prefetch
 from semasia.support import resuming
 from semasia.support.hashing import generator
@@ -224,11 +224,15 @@ def _draw_windows(
 
     Words borrowed from beyond a cut get an empty window.
     """
-    room = 1
+    capacity = 1
     for piece in range(len(spans)):
         opening, start, stop, closing = spans[piece]
-        room += min(closing - opening, stop - start + 2 * window)
-    ids, first, last = np.empty(room, np.int32), np.zeros(room, np.int32), np.zeros(room, np.int32)
+        capacity += min(closing - opening, stop - start + 2 * window)
+    ids, first, last = (
+        np.empty(capacity, np.int32),
+        np.zeros(capacity, np.int32),
+        np.zeros(capacity, np.int32),
+    )
     size = 0
     for piece in range(len(spans)):
         opening, start, stop, closing = spans[piece]

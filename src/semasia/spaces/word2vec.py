@@ -10,15 +10,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from semasia.corpus.text import Text
+from semasia.corpus.periods.period import Text
 from semasia.spaces import kernel, simd
 from semasia.spaces.lanes import LANES, run_lanes
 from semasia.spaces.space import Space, positions, row_table, trained_ids
 from semasia.spaces.windows import Batch, Source, Turn, epochs_of
 from semasia.support.errors import SemasiaError
 from semasia.support.hashing import generator
+from semasia.support.memory import need_memory
 from semasia.support.parallel import in_parallel
-from semasia.support.room import need_memory
 
 LARGE_TEXT = 20_000_000
 """Words, from which a model is trained in lanes."""

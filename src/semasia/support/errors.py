@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class SemasiaError(Exception):
@@ -31,3 +32,25 @@ def some(names: Iterable[object], limit: int = 5) -> str:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """A number with its noun, for a message: '1 document', '1,200 documents'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shorten(value: object, limit: int = 40) -> str:
+    """A user's value, short enough for a message."""
+    text = str(value)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def check_version(written: int, supported: int, what: object) -> None:
+    """Refuse a file or folder whose format number is that of a later release."""
+    if written > supported:
+        raise SemasiaError(f"{what} was written by a newer semasia. Upgrade to open it.")
+
+
+def require(extra: str, *modules: str, purpose: str) -> None:
+    """Fail with the install command unless every module of an extra is there."""
+    missing = [module for module in modules if find_spec(module) is None]
+    if missing:
+        raise SemasiaError(
+            f"{purpose} needs {' and '.join(missing)}. In your copy of semasia, run: "
+            f'pip install ".[{extra}]"'
+        )

@@ -1,10 +1,14 @@
-"""Where independent tasks run: on threads, on processes, or on a Dask cluster.
+"""Where independent tasks run: on threads, on loky's processes, or on a Dask cluster.
 
 A task's outcome depends on its item alone, so all three give the same bytes. Tasks return what
 they find and change nothing that they refer to, since on a cluster that is a copy.
+
+Each library is called directly, and not through joblib: joblib cannot stop a running thread when
+a sibling fails or at Ctrl-C, and runs nested calls on threads or in sequence, even on a cluster.
 """
 
 import functools
+import io
 import logging
 import os
 import signal
@@ -15,13 +19,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import Context, ContextVar
-from typing import Any, ParamSpec
+from pathlib import Path
+from typing import Any, NamedTuple, ParamSpec
 
+import cloudpickle
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from semasia.support import cache
-from semasia.support.errors import SemasiaError
-from semasia.support.extras import require
+from semasia.support import cache, progress
+from semasia.support.errors import SemasiaError, require
+from semasia.support.hashing import digest
+from semasia.support.memory import backing, map_file
 from semasia.support.parallel import (
     Item,
     Outcome,
@@ -30,6 +38,7 @@ from semasia.support.parallel import (
     in_parallel,
     on_threads,
 )
+from semasia.support.version import __version__
 
 Arguments = ParamSpec("Arguments")
 
@@ -38,6 +47,8 @@ _MOST_WAITING_THREADS = 64
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+
+_LARGE = 1 << 19  # bytes from which an array goes to a worker as a file
 
 
 def spread(
@@ -135,14 +146,12 @@ def _on_cluster(client: Any, task: Callable[[Item], Outcome], items: list[Item])
 
     from distributed import KilledWorker
 
-    from semasia.support import shipping
-
-    # The parcel is a task of its own: sent once, yet not lost with the worker that holds it.
+    # The packed task is a task of its own: sent once, yet not lost with the worker that holds it.
     name = f"semasia-{uuid.uuid4().hex}"
-    parcel = client.submit(functools.partial(shipping.Parcel, *shipping.pack(task)), key=name)
+    packed = client.submit(functools.partial(_PackedTask, *_pack(task)), key=name)
     futures = deque(
         # Bound to the function, since Dask would look into an argument for keys and tasks.
-        client.submit(functools.partial(_as_worker, item=item), parcel, key=f"{name}-{number}")
+        client.submit(functools.partial(_as_worker, item=item), packed, key=f"{name}-{number}")
         for number, item in enumerate(items)
     )
     try:
@@ -163,14 +172,12 @@ def _on_cluster(client: Any, task: Callable[[Item], Outcome], items: list[Item])
         ) from error
 
 
-def _as_worker(parcel: Any, item: Any) -> Any:
+def _as_worker(packed: Any, item: Any) -> Any:
     from distributed import get_worker
-
-    from semasia.support import shipping
 
     given = Context()
     given.run(_jobs.set, get_worker().state.nthreads)
-    return shipping.run(parcel, item, given)
+    return _run_packed(packed, item, given)
 
 
 def _awaited(future: Any) -> Any:
@@ -185,12 +192,10 @@ def _awaited(future: Any) -> Any:
 def _on_processes(task: Callable[[Item], Outcome], items: list[Item], jobs: int) -> Iterator[Any]:
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    from semasia.support import shipping
-
-    parcel = shipping.pack(task)
+    packed = _pack(task)
     pool = ProcessPoolExecutor(min(jobs, len(items)), initializer=_follow, initargs=(os.getpid(),))
     try:
-        futures = deque(pool.submit(shipping.run, parcel, item) for item in items)
+        futures = deque(pool.submit(_run_packed, packed, item) for item in items)
         while futures:
             yield futures.popleft().result()
         pool.shutdown()  # a worker that is killed leaves its semaphores behind, with a warning
@@ -203,8 +208,10 @@ def _on_processes(task: Callable[[Item], Outcome], items: list[Item], jobs: int)
 def _follow(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end if it is killed."""
 
+    import psutil
+
     def watch() -> None:
-        while os.getppid() == parent:
+        while os.getppid() == parent and psutil.pid_exists(parent):  # Windows keeps the number
             time.sleep(0.2)
         os._exit(1)
 
@@ -217,3 +224,61 @@ def _lost(cause: str, remedy: str) -> SemasiaError:
         f"{cause}, most likely for lack of memory; if so, {remedy}. Repeating the command carries "
         "on from its last finished step."
     )
+
+
+class _PackedTask(NamedTuple):
+    """A packed task, and what a worker must share with its sender."""
+
+    task: bytes
+    cache: Path
+    version: str
+
+
+def _pack(task: Callable[[Any], Any]) -> _PackedTask:
+    """A function, or a closure with all that it refers to."""
+    buffer = io.BytesIO()
+    _Packer(buffer).dump(task)
+    return _PackedTask(buffer.getvalue(), cache.location(), __version__)
+
+
+def _run_packed(packed: _PackedTask, item: Any, context: Context | None = None) -> Any:
+    """The task of one item, on a worker, in a context of its own."""
+    if packed.version != __version__:
+        raise SemasiaError(
+            f"A worker has semasia {__version__}, and this is {packed.version}. Install the same "
+            "version on every machine."
+        )
+    if not packed.cache.is_dir():
+        raise SemasiaError(
+            f"A worker cannot see the cache in {packed.cache}. Set SEMASIA_CACHE to a folder that "
+            "has the same path on every machine."
+        )
+
+    def in_the_senders_place() -> Any:
+        cache.client_cache.set(packed.cache)
+        progress.hidden.set(True)
+        task = cloudpickle.loads(packed.task)
+        threadpool_limits(1, "blas")  # as in the runner; never undone, since tasks overlap
+        return task(item)
+
+    return (context or Context()).run(in_the_senders_place)
+
+
+class _Packer(cloudpickle.Pickler):
+    """Large arrays travel as the names of cached files."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is not np.ndarray or value.nbytes < _LARGE or value.dtype.hasobject:
+            return super().reducer_override(value)
+        if not value.flags.c_contiguous:  # another layout would change the order of sums
+            return NotImplemented
+        array, whole = value, backing(value)
+        if whole is None or not Path(str(whole.filename)).is_relative_to(
+            cache.location().resolve()
+        ):
+            array = cache.arrays("shipped", digest(value), lambda: {"array": value})["array"]
+            whole = backing(array)
+        assert whole is not None
+        offset = whole.offset + array.ctypes.data - whole.ctypes.data
+        mode = "c" if value.flags.writeable else "r"
+        return map_file, (Path(str(whole.filename)), array.dtype, mode, offset, array.shape)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from rich.filesize import decimal
+
 from semasia.support.errors import SemasiaError
 
 _DRAFT = ".semasia-draft"
@@ -49,3 +51,14 @@ def writing(folder: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
         raise SemasiaError(
             f"Cannot write {folder}: {error.strerror}. Free some space or choose another folder."
         ) from error
+
+
+def need_disk(folder: Path, size: float, purpose: str, remedy: str) -> None:
+    """Refuse unless `size` bytes are free where `folder` is or will be."""
+    existing = next(path for path in (folder, *folder.resolve().parents) if path.exists())
+    free = shutil.disk_usage(existing).free
+    if size > free:
+        raise SemasiaError(
+            f"{purpose} needs about {decimal(int(size))} of disk space in {folder}, and "
+            f"{decimal(free)} is free. Make room, or {remedy}."
+        )

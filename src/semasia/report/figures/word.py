@@ -15,8 +15,8 @@ from semasia.report.figures.figure import (
     named,
     year_axis,
 )
-from semasia.report.years import period_label
-from semasia.results.senses import Senses
+from semasia.report.layout import period_label
+from semasia.senses.sense import Senses
 
 Periods = Sequence[dict[str, Any]]
 

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from semasia.benchmark.tables import BenchTables
-from semasia.recipes.job import OK
+from semasia.engine.job import OK
 from semasia.report.figures.bench import against_gold, errors, scores, with_outcomes
 from semasia.report.html.page import page
 

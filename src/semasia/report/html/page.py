@@ -15,11 +15,10 @@ import msgspec
 import polars as pl
 from markupsafe import Markup
 
-from semasia.corpus.quotations import Quotation
+from semasia.corpus.periods.quotations import Quotation
 from semasia.reading.dates import year_label
 from semasia.report.figures.figure import SENSE_COLOURS, Figure
-from semasia.report.layout import figure
-from semasia.report.years import period_label, span_label
+from semasia.report.layout import figure, period_label, span_label
 from semasia.support import cache
 from semasia.support.errors import SemasiaError, count
 from semasia.support.version import __version__

@@ -1,19 +1,19 @@
-"""The report of a comparison or a timeline."""
+"""A comparison or a timeline as HTML: the report, and small scriptless views for notebooks."""
 
+import base64
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any
 
 import polars as pl
 
+from semasia.report.figures.figure import Figure
 from semasia.report.figures.overview import change_against_frequency, dates_of_change
-from semasia.report.html.page import as_json, columns, fragment, page
+from semasia.report.html.page import as_json, columns, fragment, page, static
+from semasia.report.layout import period_label
 from semasia.report.portrait import Portrait, portrait_of
-from semasia.report.years import period_label
-from semasia.results.evidence import Evidence
-from semasia.results.record import Record
+from semasia.results.record import Evidence, Record, TimelineRecord
 from semasia.results.table import reading_order
-from semasia.results.timeline import TimelineRecord
 
 MOST_BYTES = 9_500_000
 """Mail servers commonly refuse more than 10 MB."""
@@ -23,13 +23,15 @@ _FEWEST_PORTRAITS = 20
 _RELATED_WORDS = 4
 _MOST_SPARK_VALUES = 250_000
 
+_ROWS = 15
+
 
 def result_page(record: Record, asked: Sequence[Evidence] = (), title: str | None = None) -> str:
     """Holds all the `asked` evidence, and as much of the record's own as `MOST_BYTES` allows."""
     order = reading_order(record.table)
     table = record.table if record.request["targeted"] else record.table[order]
     data: dict[str, Any] = {"table": columns(table), "sparks": _sparks(record, table["word"])}
-    room = MOST_BYTES - _FRAME_BYTES - len(as_json(data).encode())
+    bytes_left = MOST_BYTES - _FRAME_BYTES - len(as_json(data).encode())
     wanted = {evidence.word: evidence for evidence in asked}
     saved = (record.evidence[w] for w in table["word"] if w in record.evidence and w not in wanted)
     portraits: list[Portrait] = []
@@ -37,12 +39,12 @@ def result_page(record: Record, asked: Sequence[Evidence] = (), title: str | Non
     for evidence in (*wanted.values(), *saved):
         portrait = portrait_of(record, evidence)
         view = fragment("word.html", word=portrait, live=True)
-        room -= len(view.encode()) + 200
-        if room < 0 and len(views) >= max(len(wanted), _FEWEST_PORTRAITS):
+        bytes_left -= len(view.encode()) + 200
+        if bytes_left < 0 and len(views) >= max(len(wanted), _FEWEST_PORTRAITS):
             break
         portraits.append(portrait)
         views.append(view)
-    data["views"] = [{"word": p.evidence.word, "company": company(p)} for p in portraits]
+    data["views"] = [{"word": p.evidence.word, "collocates": collocates(p)} for p in portraits]
 
     overview = overview_of(record)
     figures = [*overview["figures"], *(f for p in portraits for f in p.figures.values())]
@@ -71,7 +73,7 @@ def overview_of(record: Record) -> dict[str, Any]:
     }
 
 
-def company(portrait: Portrait) -> list[list[str]]:
+def collocates(portrait: Portrait) -> list[list[str]]:
     """A few words that mark the use then, and a few that mark it now."""
     then, now = (side.neighbours or side.collocates for side in portrait.sides)
     return [_first(a, b) for a, b in ((then, now), (now, then))]
@@ -89,3 +91,31 @@ def _sparks(record: Record, words: pl.Series) -> list[list[int | None]]:
     paths = record.paths.group_by("word").agg(hundredths)
     leading = words.head(_MOST_SPARK_VALUES // len(record.summary["periods"])).to_frame()
     return leading.join(paths, "word", maintain_order="left")["position"].to_list()
+
+
+def result_html(record: Record) -> str:
+    """The headline, the leading words and the overview's figures."""
+    table = (
+        record.table if record.request["targeted"] else record.table[reading_order(record.table)]
+    )
+    rows = table.head(_ROWS).to_dicts()
+    for row in rows:
+        evidence = record.evidence.get(row["word"])
+        row["collocates"] = collocates(portrait_of(record, evidence)) if evidence else [[], []]
+    return _cell(fragment("notebook.html", **overview_of(record), rows=rows, image=_image))
+
+
+def word_html(portrait: Portrait) -> str:
+    """A word's view of the report."""
+    return _cell(fragment("word.html", word=portrait, live=False, image=_image))
+
+
+def _cell(content: str) -> str:
+    return f'<style>{static("content.css")}</style><div class="semasia">{content}</div>'
+
+
+def _image(figure: Figure) -> str:
+    import vl_convert
+
+    drawn = vl_convert.vegalite_to_svg(figure.chart().to_dict(validate=False))
+    return "data:image/svg+xml;base64," + base64.b64encode(drawn.encode()).decode()

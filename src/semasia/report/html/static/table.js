@@ -47,7 +47,7 @@ function sparkline(values = []) {
 
 function tableRow(row) {
   const cell = (className, ...content) => make("td", { className }, ...content);
-  const company = viewOf.get(row.word)?.company ?? [[], []];
+  const collocates = viewOf.get(row.word)?.collocates ?? [[], []];
   const mark = row.changed && byId("filter").value !== "All words" ? "" : badge(row);
   const dated = row.year ?? null;
   const middle = isTimeline
@@ -62,7 +62,7 @@ function tableRow(row) {
     make("th", { scope: "row" }, wordLink(row.word), " ", mark),
     cell("score", ...(row.score === null ? [] : [decimal(row.score), scoreBar(row)])),
     ...middle,
-    ...company.map((words) => make("td", { className: "wide company", dir: "auto" }, words.join(", "))),
+    ...collocates.map((words) => make("td", { className: "wide collocates", dir: "auto" }, words.join(", "))),
   );
 }
 

@@ -1,0 +1,123 @@
+"""From a comparison back to the corpus that it was made from."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+import semasia.methods  # noqa: F401 (registers the parts)
+from semasia.api.read import addresses, cut_into_spans, field_column, read, read_periods
+from semasia.corpus.corpus import Corpus
+from semasia.corpus.periods.matching import choose_matching
+from semasia.corpus.periods.selection import Chronology
+from semasia.corpus.periods.split import SplitCorpus
+from semasia.corpus.periods.targets import find_targets, with_targets
+from semasia.engine.evidence import gather_evidence
+from semasia.engine.job import Job, Outcome
+from semasia.engine.plan import Plan, make_plan
+from semasia.engine.recipe import CONFIRM, STAGES, Part, Recipe
+from semasia.engine.record import leading_rows
+from semasia.engine.runner import represent, run
+from semasia.results.record import Evidence, Record, TimelineRecord
+from semasia.support.errors import SemasiaError, some
+from semasia.support.parallel import available_cores
+
+_IN_MEMORY: WeakKeyDictionary[Record, SplitCorpus] = WeakKeyDictionary()
+
+
+def keep_corpus(record: Record, corpus: SplitCorpus) -> None:
+    """Hold on to texts that have no path, for as long as their comparison lives."""
+    _IN_MEMORY[record] = corpus
+
+
+def reopen(record: Record, purpose: str, with_representation: bool = False) -> Outcome:
+    """The finished run again. `purpose` says why the corpus is needed, for when it is gone."""
+    request, words = record.request, record.table["word"].to_list()
+    corpus = _corpus(record, purpose, words)
+    ids = find_targets(corpus, words, []) if request["targeted"] else corpus.vocabulary.ids(words)
+    job = Job(
+        corpus,
+        np.unique(ids[record.table["score"].is_not_null().to_numpy()]),
+        request["targeted"],
+        seed=request["seed"],
+        jobs=available_cores(),
+        control=field_column(corpus.source, request["control"]),
+        unit=field_column(corpus.source, request["unit"]),
+    )
+    representation = represent(plan_of(record), job) if with_representation else None
+    return Outcome(record.table, ids, job, representation)
+
+
+def _corpus(record: Record, purpose: str, words: list[str]) -> SplitCorpus:
+    if record in _IN_MEMORY:
+        return _IN_MEMORY[record]
+    request = record.request
+    sources = [addresses()] if request.get("demo") else _paths(request["sources"], purpose)
+    matching = {name: request[name] for name in ("layer", "lang", "keep_case")}
+    corpus = read_periods(sources, request["periods"], [], **matching, reading=request["reading"])
+    if request["targeted"]:
+        corpus = with_targets(corpus, words, [])
+    check_unchanged(record, corpus, purpose)
+    return corpus
+
+
+def source_of(record: Record, purpose: str) -> Corpus:
+    """All the texts that a result's periods were cut from."""
+    if record in _IN_MEMORY:
+        return _IN_MEMORY[record].source
+    return read(*_paths(record.request["sources"], purpose), **record.request["reading"])
+
+
+def check_unchanged(record: Record, corpus: SplitCorpus, purpose: str) -> None:
+    """Refuse other texts than the result was made from."""
+    if corpus.digest[:12] != record.summary["corpus"]:
+        raise SemasiaError(
+            f"{purpose}, so the corpus is needed, but the texts in {corpus.source.name} have "
+            "changed since the comparison. Run it again."
+        )
+
+
+def _paths(sources: list[str | None], purpose: str) -> list[Any]:
+    paths = [Path(source) for source in sources if source]
+    if len(paths) < len(sources):
+        raise SemasiaError(
+            f"{purpose}, and the texts were not read from files, so they cannot be opened again. "
+            "Compare again from files, or with the words you need as targets."
+        )
+    if missing := [path for path in paths if not path.exists()]:
+        raise SemasiaError(
+            f"{purpose}, so the corpus is needed, but {some(missing)} is no longer there. Put it "
+            "back, or run the comparison again on its new place."
+        )
+    return paths
+
+
+def plan_of(record: Record) -> Plan:
+    """The recipe and settings that made a result's scores."""
+    parts: dict[str, Any] = {s: Part(record.settings[s]) for s in STAGES if s in record.settings}
+    changes = {
+        key: value
+        for key, value in record.settings.items()
+        if "." in key and not key.startswith(CONFIRM)
+    }
+    return make_plan(record.recipe["name"], Recipe(**parts), changes)
+
+
+def evidence_again(record: TimelineRecord, words: list[str], purpose: str) -> dict[str, Evidence]:
+    """Follow more of a timeline's words as it followed the others; the tests are in the cache."""
+    request, plan, source = record.request, plan_of(record), source_of(record, purpose)
+    options = (request[name] for name in ("layer", "lang", "keep_case"))
+    matching = choose_matching(source.stores, *options)
+    corpus, spans = cut_into_spans(source, request["periods"], request["every"], matching, [])
+    if request["targeted"]:
+        corpus = with_targets(corpus, record.table["word"].to_list(), [])
+    else:
+        floor = max(plan.run["min_uses"], plan.run["vocabulary_min_uses"])
+        plan = replace(plan, run={**plan.run, "min_uses": floor})
+    check_unchanged(record, corpus, purpose)
+    fields = {name: field_column(source, request[name]) for name in ("control", "unit")}
+    job = {"seed": request["seed"], "jobs": available_cores(), "notes": [], **fields}
+    outcome = run(plan, Chronology(corpus, spans), words, **job)
+    return gather_evidence(outcome, leading_rows(outcome))

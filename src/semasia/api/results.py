@@ -1,0 +1,158 @@
+"""The results that `compare`, `timeline` and `bench` return, and `load`, which opens them."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from semasia.api.explain import Explanation, evidence_for, explain, find_word
+from semasia.benchmark import tables
+from semasia.results import folder
+from semasia.results.record import Record, TimelineRecord
+from semasia.results.table import reading_order
+from semasia.support.errors import SemasiaError, count, unknown
+
+REPORT = "report.html"
+
+
+class Reportable(Record):
+    """The drawing libraries are loaded only when something is drawn."""
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a folder that stands alone. One that semasia did not write is never overwritten."""
+        folder.save(self, Path(path))
+        if holds_report(Path(path)):
+            self.report(path)
+
+    def report(
+        self,
+        path: str | PathLike[str] = REPORT,
+        *,
+        words: Iterable[str] = (),
+        top: int = 0,
+        title: str | None = None,
+    ) -> Path:
+        """Write one HTML file that works offline, and return its path; a folder gets report.html.
+
+        It has the saved evidence, as far as 10 MB allow. `words` and the `top` words get theirs
+        whatever the size, from the corpus if it was not saved.
+        """
+        from semasia.report.html import page, result
+
+        file = report_file(Path(path))
+        page.check_place(file)
+        if top < 0:
+            raise SemasiaError("top must be 0 or more.")
+        named = [find_word(self, w) for w in ([words] if isinstance(words, str) else words)]
+        leading = self.table["word"].gather(reading_order(self.table)[:top])
+        asked = evidence_for(self, list(dict.fromkeys([*named, *leading])))
+        return page.write(result.result_page(self, asked, title), file)
+
+    def plot(self, kind: str = "frequency") -> Any:
+        """An Altair chart of all words: change against `frequency`, or a timeline's `dates`."""
+        from semasia.report.figures import overview
+
+        kinds = {"frequency": overview.change_against_frequency}
+        if "year" in self.table.columns:
+            kinds["dates"] = overview.dates_of_change  # type: ignore[assignment]
+        if kind not in kinds:
+            raise unknown("figure", kind, kinds)
+        if (figure := kinds[kind](self)) is None:
+            raise SemasiaError("No word has a change point, so there are no dates to plot.")
+        return figure.chart()
+
+    def _repr_html_(self) -> str:
+        from semasia.report.html.result import result_html
+
+        return result_html(self)
+
+
+def report_file(path: Path) -> Path:
+    """The file to write, given a file or a folder."""
+    return path / REPORT if path.is_dir() else path
+
+
+def holds_report(place: Path) -> bool:
+    """Whether a folder has a report of ours, which must not outlive the result that it shows."""
+    if not (place / REPORT).exists():
+        return False
+    from semasia.report.html.page import is_report
+
+    return is_report(place / REPORT)
+
+
+class Comparison(Reportable):
+    """The result of a recipe on two periods; `table` holds a row per word."""
+
+    def explain(self, word: str) -> Explanation:
+        """How a word changed: its senses, neighbours, collocates, frequency and quotations."""
+        return explain(self, word)
+
+    def sample(
+        self,
+        path: str | PathLike[str],
+        *,
+        words: Iterable[str] | None = None,
+        top: int | None = None,
+        uses: int = 100,
+        min_uses: int = 20,
+        seed: int = 0,
+    ) -> pl.DataFrame:
+        """Write uses to annotate into a new folder, and return how many were drawn per word.
+
+        They are of `words` and the `top` words; with neither, of the targets or the first 20.
+        """
+        from semasia.api.gold import sample
+
+        return sample(self, Path(path), words, top, uses, min_uses, seed)
+
+    def __repr__(self) -> str:
+        periods = " against ".join(period["name"] for period in self.summary["periods"])
+        found = f"{self.summary['changed']:,} of {self.summary['scored']:,} scored words changed"
+        return f"<Comparison by {self.recipe['name']}, {periods}: {found}>"
+
+
+class Timeline(TimelineRecord, Reportable):
+    """Words through many periods: `table` has a row per word, `paths` one per word and period."""
+
+    def explain(self, word: str) -> Explanation:
+        """A word's senses, neighbours, collocates, frequency and quotations, period by period."""
+        return explain(self, word)
+
+    def __repr__(self) -> str:
+        found = f"{self.summary['changed']:,} of {self.summary['scored']:,} scored words changed"
+        return (
+            f"<Timeline by {self.recipe['name']}, {len(self.summary['periods'])} periods: {found}>"
+        )
+
+
+class Bench(tables.BenchTables):
+    """Recipes against datasets: `results` has a row per run, `predictions` one per run and word."""
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the tables, each run's answers and a figure of the errors into a folder."""
+        from semasia.report.figures.bench import save_error_figure
+
+        tables.save(self, Path(path), save_error_figure)
+        if holds_report(Path(path)):
+            self.report(path)
+
+    def report(self, path: str | PathLike[str] = REPORT, *, title: str | None = None) -> Path:
+        """Write one HTML file that works offline and return its path; a folder gets report.html."""
+        from semasia.report.html import bench, page
+
+        return page.write(bench.bench_page(self, title), report_file(Path(path)))
+
+    def __repr__(self) -> str:
+        recipes = count(self.results["recipe"].n_unique(), "recipe")
+        return f"<Bench of {recipes} on {count(self.datasets.height, 'dataset')}>"
+
+
+def load(path: str | PathLike[str]) -> Any:
+    """Open the folder of a `Comparison`, a `Timeline` or a `Bench`, and return that."""
+    if tables.is_bench(Path(path)):
+        return Bench(**tables.load(Path(path)))
+    fields = folder.load(Path(path))
+    return Timeline(**fields) if "paths" in fields else Comparison(**fields)

@@ -1,0 +1,71 @@
+"""The commands that train a model: `adapt`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from semasia.cli import options
+from semasia.cli.options import text_flag
+from semasia.cli.output import show, tell
+
+
+@options.with_reading_flags
+def adapt(
+    sources: options.Sources,
+    out: Annotated[Path, text_flag("--out", "DIR", "The folder for the adapted model.")],
+    model: Annotated[
+        str,
+        Option(
+            "--model", metavar="NAME|DIR", help="The Hugging Face model or folder to start from."
+        ),
+    ] = "FacebookAI/xlm-roberta-base",
+    epochs: Annotated[int, Option(min=1, metavar="N", help="Passes over the corpus.")] = 1,
+    max_steps: Annotated[
+        int | None, Option(min=1, metavar="N", help="Stop after this many training steps.")
+    ] = None,
+    batch_size: Annotated[int, Option(min=1, metavar="N", help="Passages per training step.")] = 16,
+    length: Annotated[int, Option(min=8, metavar="N", help="Word pieces per passage.")] = 128,
+    learning_rate: Annotated[
+        float, Option(min=1e-9, max=1, metavar="RATE", help="The peak learning rate.")
+    ] = 5e-5,
+    device: Annotated[
+        str, Option(metavar="NAME", help="The device to train on: auto, cpu, cuda or mps.")
+    ] = "auto",
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Continue an encoder's training on a corpus.
+
+    If training is interrupted, the same command resumes it.
+
+    \b
+    Example:
+      semasia adapt letters/ --out letters-model
+      semasia compare letters/ --word wit --recipe contextual --set encoder.model=letters-model
+    """
+    from semasia.api.adapt import adapt as train_further
+    from semasia.encoders.settings import Training
+
+    training = Training(
+        epochs=epochs,
+        max_steps=max_steps,
+        batch_size=batch_size,
+        length=length,
+        learning_rate=learning_rate,
+        seed=seed,
+    )
+    try:
+        done = train_further(sources, out, model, training, device=device, jobs=jobs, **reading)
+    except KeyboardInterrupt:
+        tell("Stopped. The same command carries on from the last saved step.")
+        raise
+    earlier = f", {done.resumed_at:,} of them in an earlier run" if done.resumed_at else ""
+    show(
+        f"Trained for {done.steps:,} steps{earlier}, on a corpus of {done.pieces:,} word pieces.",
+        f"Loss on held-out passages: {done.loss_before:.3f} before, {done.loss_after:.3f} after.",
+        f"Use it with: --set {shlex.quote(f'encoder.model={out}')}",
+    )

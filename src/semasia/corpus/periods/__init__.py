@@ -1,0 +1,1 @@
+"""Stores to periods that share one vocabulary; targets, units and quotations."""

@@ -1,0 +1,193 @@
+"""Which word each token of a store counts as."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from semasia.corpus.arrays import SLICE
+from semasia.corpus.store.format import Store
+from semasia.corpus.text.lemmas import can_lemmatise, lemmatise_all
+from semasia.corpus.text.spelling import LINE_HYPHEN, fold, is_word, modernise
+from semasia.corpus.text.tokens import Types
+from semasia.support.errors import SemasiaError, unknown
+from semasia.support.memory import release, take
+
+LAYERS = ("form", "lemma")
+
+
+class TargetTokens(NamedTuple):
+    """The tokens of one store that count as a target such as `steam engine`."""
+
+    target: str
+    starts: np.ndarray
+    length: int
+
+
+@dataclass(frozen=True)
+class Matching:
+    """The rules by which tokens and targets become words."""
+
+    layer: str = "form"
+    lang: str | None = None
+    keep_case: bool = False
+    variants: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Standard spellings by folded variant, from prepared corpora."""
+    target_tokens: tuple[tuple[TargetTokens, ...], ...] = field(default=(), compare=False)
+    """Per store."""
+
+    def word(self, spelling: str) -> str:
+        """The word that a spelling counts as, lemmatising aside."""
+        return fold(self.standard(spelling) if self.variants else spelling, self.keep_case)
+
+    def standard(self, spelling: str) -> str:
+        """The modern or standard spelling, with its capital letter."""
+        standard = self.variants.get(fold(spelling)) if self.variants else None
+        if standard is None:
+            return modernise(spelling)
+        return standard[:1].upper() + standard[1:] if spelling[:1].isupper() else standard
+
+
+def choose_matching(
+    stores: Sequence[Store], layer: str | None, lang: str | None, keep_case: bool
+) -> Matching:
+    """Lemmas where every source has them or the language has a dictionary; otherwise forms."""
+    if layer is not None and layer not in LAYERS:
+        raise unknown("layer", layer, LAYERS)
+    prepared_for = {store.header.get("lang") for store in stores} - {None}
+    if not lang and len(prepared_for) == 1:
+        lang = prepared_for.pop()
+    lang = lang.strip().lower().replace("_", "-").partition("-")[0] if lang else None
+    if lang is not None and not (lang.isalpha() and 2 <= len(lang) <= 3):
+        raise SemasiaError(f"--lang takes a language code such as en, de or la, not '{lang}'.")
+    has_lemmas = all("lemma" in store.layers for store in stores) or can_lemmatise(lang)
+    if layer == "lemma" and not has_lemmas:
+        reason = f"there is no lemmatiser for '{lang}'" if lang else "no --lang was given"
+        raise SemasiaError(
+            f"Lemmas are needed, but the corpus has none and {reason}. Name a language that can "
+            "be lemmatised with --lang, or read tagged text (CoNLL-U, vertical files)."
+        )
+    variants = {k: v for store in stores for k, v in store.header.get("variants", {}).items()}
+    return Matching(layer or ("lemma" if has_lemmas else "form"), lang, keep_case, variants)
+
+
+class _InTargets(NamedTuple):
+    """`TargetTokens` in order. The first of a phrase stands for it, and the others for no word."""
+
+    tokens: np.ndarray
+    words: np.ndarray
+    last_tokens: np.ndarray
+
+    def find(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        places = np.minimum(np.searchsorted(self.tokens, tokens), len(self.tokens) - 1)
+        return places, self.tokens[places] == tokens
+
+
+class WordMap(NamedTuple):
+    """From one store's types to word numbers; punctuation is -1."""
+
+    store: Store
+    of_form: np.ndarray
+    of_lemma: np.ndarray | None
+    in_targets: _InTargets | None = None
+
+    def __call__(self, tokens: np.ndarray) -> np.ndarray:
+        words = self.of_form[take(self.store.ids["form"], tokens)]
+        if self.of_lemma is not None:
+            # The form alone decides what is punctuation, so every layer has the same positions.
+            given = self.of_lemma[take(self.store.ids["lemma"], tokens)]
+            words = np.where((words >= 0) & (given >= 0), given, words)
+        if self.in_targets is not None:
+            places, found = self.in_targets.find(tokens)
+            words = np.where(found, self.in_targets.words[places], words)
+        return words
+
+    def last_token(self, token: int) -> int:
+        """Where the word that starts at `token` ends: there, unless it is a phrase."""
+        if self.in_targets is None:
+            return token
+        place, found = self.in_targets.find(np.asarray(token))
+        return int(self.in_targets.last_tokens[place]) if found else token
+
+
+def map_words(stores: Sequence[Store], matching: Matching, words: Types) -> list[WordMap]:
+    """A map for each store, numbering words in `words`."""
+    hyphenated = hyphenated_words(stores)
+
+    def number(types: Iterable[str]) -> np.ndarray:
+        found = (words[matching.word(token)] if is_word(token) else -1 for token in types)
+        return np.fromiter(found, np.int32)
+
+    maps = []
+    for store, target_tokens in zip(
+        stores, matching.target_tokens or [()] * len(stores), strict=True
+    ):
+        of_form, of_lemma = number(mended_forms(store, hyphenated)), None
+        if matching.layer == "lemma" and "lemma" in store.layers:
+            # The last entry answers for id -1.
+            of_lemma = np.append(number(store.types["lemma"]), np.int32(-1))
+        if matching.layer == "lemma" and can_lemmatise(matching.lang):
+            forms, lemmas = guess_lemmas(store, matching, hyphenated)
+            own, guessed = of_form[forms], number(lemmas)
+            of_form[forms] = np.where((own >= 0) & (guessed >= 0), guessed, own)
+        maps.append(WordMap(store, of_form, of_lemma, _in_targets(target_tokens, matching, words)))
+    return maps
+
+
+def guess_lemmas(
+    store: Store, matching: Matching, hyphenated: set[str]
+) -> tuple[np.ndarray, list[str]]:
+    """The forms that lack a lemma somewhere in the store, and the lemmatiser's for each."""
+    given = store.ids.get("lemma")
+    lacking = np.full(len(store.types["form"]), given is None)
+    for start in range(0, 0 if given is None else len(given), SLICE):
+        part = slice(start, start + SLICE)
+        lacking[store.ids["form"][part][store.ids["lemma"][part] < 0]] = True
+        release(*store.ids.values())
+    if not lacking.any():
+        return np.empty(0, np.int64), []
+    forms = map(matching.standard, compress(mended_forms(store, hyphenated), lacking.tolist()))
+    return np.flatnonzero(lacking), lemmatise_all(list(forms), matching.lang or "")
+
+
+def _in_targets(
+    target_tokens: Sequence[TargetTokens], matching: Matching, words: Types
+) -> _InTargets | None:
+    parts = [
+        (
+            found.starts + offset,
+            np.full(
+                len(found.starts), -1 if offset else words[matching.word(found.target)], np.int32
+            ),
+            found.starts + found.length - 1,
+        )
+        for found in target_tokens
+        for offset in range(found.length)
+        if len(found.starts)
+    ]
+    if not parts:
+        return None
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    order = np.argsort(columns[0])
+    return _InTargets(*(column[order] for column in columns))
+
+
+def hyphenated_words(stores: Sequence[Store]) -> set[str]:
+    """The words that are spelled with a hyphen somewhere."""
+    forms = [store.types["form"] for store in stores]
+    return {fold(form) for own in forms for form in own.filter(own.str.contains("-", literal=True))}
+
+
+def mended_forms(store: Store, hyphenated: set[str]) -> Iterator[str]:
+    """A store's forms, with those that a line break cut made whole."""
+    return (mend(form, hyphenated) if LINE_HYPHEN in form else form for form in store.types["form"])
+
+
+def mend(cut: str, hyphenated: set[str]) -> str:
+    """Join a word cut by a line break; it keeps the hyphen where the corpus spells it with one."""
+    with_hyphen = cut.replace(LINE_HYPHEN, "-")
+    if fold(with_hyphen) in hyphenated or cut.rpartition(LINE_HYPHEN)[2].istitle():
+        return with_hyphen
+    return cut.replace(LINE_HYPHEN, "")

@@ -1,0 +1,93 @@
+"""Uses as they are written: quotations, spellings, and the tokens next to them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import regex
+
+from semasia.corpus.periods.period import Period
+from semasia.corpus.store.format import META
+from semasia.support.memory import take
+
+_SPACES = regex.compile(r"[\s\p{Cc}]+")
+_CITED_FIELDS = ("author", "title")
+
+_SAMPLE = 60  # uses of each word whose surroundings are looked at
+_ASIDE = (-2, -1, 1, 2)
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """One use in its original spelling, on one line."""
+
+    period: str
+    date: str
+    document: str
+    source: str
+    """Author and title, where the corpus names them."""
+    left: str
+    keyword: str
+    right: str
+
+
+def quote(period: Period, positions: np.ndarray, reach: int = 20) -> list[Quotation]:
+    """A quotation for each position, with up to `reach` tokens of its sentence on either side."""
+    by_name = {column.lower(): column for column in period.documents.columns}
+    cited = [by_name[META + field] for field in _CITED_FIELDS if META + field in by_name]
+    labels = [period.documents.get_column(name) for name in ("date", "id", *cited)]
+    found = []
+    for line in period.contexts(positions, reach):
+        date, document, *source = (column[line.document] for column in labels)
+        parts = (date or "", document, ", ".join(filter(None, source)), *line[:3])
+        found.append(Quotation(period.name, *(_SPACES.sub(" ", part) for part in parts)))
+    return found
+
+
+def surroundings(period: Period, words: np.ndarray) -> pl.DataFrame:
+    """A row per sampled use, evenly spread over each word's uses.
+
+    `word` is its id, and `form` and `tag` are as in the text. `-2`, `-1`, `1`
+    and `2` are the tokens that far away, punctuation included, and null beyond the sentence.
+    `last` says that the sentence ends within a token, and `first` that no word precedes it.
+    """
+    positions = np.concatenate([np.empty(0, np.int64), *period.uses(words, _SAMPLE)])
+    stores, tokens = period.tokens(positions)
+    sentences = period.sentence_of(positions)
+    table = pl.DataFrame(
+        {
+            "word": period.text.ids[positions],
+            "first": period.text.sentences[sentences] == positions,
+        }
+    )
+    parts = []
+    for number, word_map in enumerate(period.maps):
+        store, here = word_map.store, stores == number
+        at, origins = tokens[here], period.origins[sentences[here]]
+        first, end = store.sentences[origins], store.sentences[origins + 1]
+        forms = store.types["form"].extend_constant(None, 1)
+        tags = pl.Series([*store.types.get("tag", ()), None], dtype=pl.String)
+        columns = {
+            "form": forms.gather(take(store.ids["form"], at)),
+            "tag": tags.gather(
+                take(store.ids["tag"], at) if "tag" in store.ids else np.zeros_like(at)
+            ),
+            "last": pl.Series(at + 2 >= end),
+        }
+        for offset in _ASIDE:
+            inside = (at + offset >= first) & (at + offset < end)
+            found = take(store.ids["form"], np.where(inside, at + offset, at))
+            columns[str(offset)] = forms.gather(np.where(inside, found, -1))
+        parts.append(table.filter(here).with_columns(**columns))
+    return pl.concat(parts)
+
+
+def written_forms(period: Period, positions: np.ndarray) -> list[str]:
+    """The token at each position, with its inflection and spelling but not its capitals."""
+    stores, tokens = period.tokens(positions)
+    forms = np.empty(len(positions), object)
+    for number, words in enumerate(period.maps):
+        here = stores == number
+        found = words.store.types["form"].gather(take(words.store.ids["form"], tokens[here]))
+        forms[here] = [form.lower() for form in found.to_list()]
+    return forms.tolist()

@@ -1,0 +1,163 @@
+"""Finds the words that a user asks about.
+
+A target may be more or less than a word, as `steam engine` and `plane/NOUN` are. Its tokens then
+count as one word of its own, and as no other.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from semasia.corpus.arrays import SLICE
+from semasia.corpus.periods.matching import Matching, TargetTokens, WordMap, map_words
+from semasia.corpus.periods.split import SplitCorpus, split
+from semasia.corpus.text.lemmas import can_lemmatise, lemmatise
+from semasia.corpus.text.spelling import is_word
+from semasia.corpus.text.tokens import Types, split_tokens
+from semasia.support.errors import some
+
+# Names for a word class, and its tags in Universal Dependencies, Penn, TreeTagger, CLAWS and STTS.
+_CLASSES = {
+    ("noun", "nn", "n"): r"noun|nn(?!p).*|n|nom",
+    ("verb", "vb", "v"): r"v.*",
+    ("adj", "jj", "a"): r"adj.*|jj.*|aj.*|a",
+    ("adv", "rb"): r"adv.*|rb.*|av0",
+}
+_TAGS_OF = {name: tags for names, tags in _CLASSES.items() for name in names}
+_RESTRICTED = re.compile(r"(.+)([/_])([^/_\s]+)")
+_PUNCTUATION = -1
+
+
+def find_targets(corpus: SplitCorpus, targets: Iterable[str], notes: list[str]) -> np.ndarray:
+    """Each target's id by the corpus's own rules of case and spelling; -1 if it never occurs."""
+    matching, index = corpus.matching, corpus.vocabulary.index
+    ids, inflected = [], []
+    for target in targets:
+        word = matching.word(target)
+        if word not in index and matching.layer == "lemma" and can_lemmatise(matching.lang):
+            word = matching.word(lemmatise(matching.standard(target), matching.lang or ""))
+            if word in index:
+                inflected.append(f"'{target}' as '{word}'")
+        ids.append(index.get(word, -1))
+    if inflected:
+        notes.append(f"Words are counted by lemma, so this reads {some(inflected)}.")
+    return np.array(ids, np.int32)
+
+
+class _Pattern(NamedTuple):
+    target: str
+    tokens: list[str]
+    tag: Callable[[str], object] | None
+
+
+def with_targets(corpus: SplitCorpus, targets: Sequence[str], notes: list[str]) -> SplitCorpus:
+    """The corpus in which each of these targets is one word; most lists change nothing.
+
+    This is done once: a corpus that has such targets is returned as it is.
+    """
+    if corpus.matching.target_tokens:
+        return corpus
+    stores = corpus.source.stores
+    tags = {tag.lower() for store in stores for tag in store.types.get("tag", ())}
+    patterns = list(filter(None, (_pattern(target, corpus, tags, notes) for target in targets)))
+    if not patterns:
+        return corpus
+    matching, words = corpus.matching, Types()
+    patterns.sort(key=lambda pattern: (-len(pattern.tokens), pattern.target))
+    target_tokens = []
+    for word_map in map_words(stores, matching, words):
+        taken = np.empty(0, np.int64)
+        found = []
+        for pattern, starts in zip(
+            patterns, _find(patterns, word_map, matching, words), strict=True
+        ):
+            spans = starts[:, None] + np.arange(len(pattern.tokens))
+            spans = spans[~np.isin(spans, taken).any(axis=1)]  # the longer target wins
+            taken = np.append(taken, spans)
+            found.append(TargetTokens(pattern.target, spans[:, 0], len(pattern.tokens)))
+        target_tokens.append(tuple(found))
+    parts = {matching.word(token) for pattern in patterns for token in pattern.tokens}
+    if shared := [target for target in targets if matching.word(target) in parts]:
+        notes.append(
+            f"The uses of {some(shared)} leave out those that belong to a "
+            "longer or narrower target."
+        )
+    documents = {period.name: period.documents for period in corpus.periods}
+    return split(corpus.source, documents, replace(matching, target_tokens=tuple(target_tokens)))
+
+
+def _pattern(target: str, corpus: SplitCorpus, tags: set[str], notes: list[str]) -> _Pattern | None:
+    is_token = corpus.matching.word(target) in corpus.vocabulary.index
+    if not is_token and (restricted := _RESTRICTED.fullmatch(target)):
+        word, mark, tag = restricted[1], restricted[2], restricted[3].lower()
+        if tags and (tag in tags or tag in _TAGS_OF):
+            wanted = re.compile(_TAGS_OF.get(tag, re.escape(tag)), re.IGNORECASE)
+            return _Pattern(target, word.split(), wanted.fullmatch)
+        if tag in _TAGS_OF or (mark == "/" and restricted[3].isupper()):
+            known = f"its tags are {some(sorted(filter(str.isalnum, tags)), 20).upper()}"
+            untagged = "it has no tags; read tagged text, or use `semasia prepare --tagger`"
+            notes.append(
+                f"The corpus has no part of speech '{restricted[3]}': "
+                f"{known if tags else untagged}."
+            )
+            return None
+    if is_token and " " not in target:
+        return None
+    tokens = split_tokens(target)
+    while tokens and not is_word(tokens[-1]):
+        tokens.pop()
+    while tokens and not is_word(tokens[0]):
+        del tokens[0]
+    return _Pattern(target, tokens, None) if len(tokens) > 1 else None
+
+
+def _find(
+    patterns: Sequence[_Pattern], word_map: WordMap, matching: Matching, words: Types
+) -> list[np.ndarray]:
+    """Where each pattern starts, inside a sentence and without overlapping itself."""
+    store = word_map.store
+    size = len(store.starts)
+    choices = [[_spellings(token, matching, words) for token in p.tokens] for p in patterns]
+
+    def fits(tokens: np.ndarray, wanted: Sequence[int]) -> np.ndarray:
+        as_written = word_map.of_form[store.ids["form"][tokens]]
+        return np.isin(word_map(tokens), wanted) | np.isin(as_written, wanted)
+
+    openers = [word for choice in choices for word in choice[0]]
+    slices = (np.arange(start, min(start + SLICE, size)) for start in range(0, size, SLICE))
+    candidates = np.concatenate([tokens[fits(tokens, openers)] for tokens in slices])
+    remaining = store.sentences[np.searchsorted(store.sentences, candidates, "right")] - candidates
+    found = []
+    for pattern, choice in zip(patterns, choices, strict=True):
+        starts = candidates[remaining >= len(choice)]
+        for offset, wanted in enumerate(choice):
+            starts = starts[fits(starts + offset, wanted)]
+        if pattern.tag and "tag" not in store.layers:
+            starts = starts[:0]
+        elif pattern.tag:  # of several words, the last is taken for the head
+            allowed = np.array([bool(pattern.tag(tag)) for tag in store.types["tag"]] + [False])
+            starts = starts[allowed[store.ids["tag"][starts + len(choice) - 1]]]
+        found.append(_apart(starts, len(choice)))
+    return found
+
+
+def _spellings(token: str, matching: Matching, words: Types) -> list[int]:
+    if not is_word(token):
+        return [_PUNCTUATION]
+    spellings = [token]
+    if matching.layer == "lemma" and matching.lang and can_lemmatise(matching.lang):
+        spellings.append(lemmatise(matching.standard(token), matching.lang))
+    return [words[matching.word(spelling)] for spelling in spellings]
+
+
+def _apart(starts: np.ndarray, length: int) -> np.ndarray:
+    if not (np.diff(starts) < length).any():
+        return starts
+    kept = [starts[0]]
+    for start in starts[1:]:
+        if start >= kept[-1] + length:
+            kept.append(start)
+    return np.array(kept)

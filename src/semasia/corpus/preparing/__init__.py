@@ -1,0 +1,1 @@
+"""`semasia prepare`: cleaning, annotating and exporting a corpus."""

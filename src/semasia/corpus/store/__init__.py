@@ -1,0 +1,1 @@
+"""Documents to token stores, and back."""

@@ -1,0 +1,1 @@
+"""What counts as a token, a sentence, a spelling and a lemma."""

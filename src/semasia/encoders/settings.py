@@ -1,0 +1,56 @@
+"""What encoding and training are asked for and give back, as data that needs no torch."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How a model's states become a use vector."""
+
+    layers: tuple[int, ...] = (-1,)
+    """Averaged. 0 is the embeddings and -1 the last."""
+    window: int | None = None
+    """Pieces on each side of the target; None for all that the model can read."""
+    context_weight: float = 0.0
+    """The window's mean state, times this, is added to the target's."""
+    marks: tuple[str, str] | None = None
+    """Put around the target, for a model that was trained so; the whole window is then pooled."""
+    device: str = "auto"
+    precision: str = "auto"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubstituteSettings:
+    """What a masked language model is asked."""
+
+    count: int
+    window: int | None
+    conjunction: str
+    """If not empty, the target stays, and this word and the mask follow it."""
+    device: str = "auto"
+    precision: str = "auto"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """Everything but the texts and the model that decides the trained weights."""
+
+    epochs: int = 1
+    max_steps: int | None = None
+    batch_size: int = 16
+    length: int = 128
+    """Pieces per training passage."""
+    learning_rate: float = 5e-5
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """What training did. Losses are in nats per masked piece, on passages not trained on."""
+
+    steps: int
+    pieces: int
+    loss_before: float
+    loss_after: float
+    resumed_at: int
+    """Steps that an earlier run had already taken."""

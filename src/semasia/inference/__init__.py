@@ -1,1 +1,0 @@
-"""Scores to labels, intervals, p and q values."""

@@ -1,1 +1,0 @@
-"""Representations to scores; pure functions on arrays."""

@@ -1,0 +1,7 @@
+"""The papers that several families of methods cite."""
+
+SEMEVAL = (
+    "Schlechtweg, McGillivray, Hengchen, Dubossarsky & Tahmasebi (2020), "
+    "SemEval-2020 Task 1: Unsupervised Lexical Semantic Change Detection"
+)
+DIACR_ITA = "Basile, Caputo, Caselli, Cassotti & Varvara (2020), DIACR-Ita"

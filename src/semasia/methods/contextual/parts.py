@@ -1,0 +1,229 @@
+"""Parts: the encoder, the measures on its use vectors, and the decision by reference words."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+from msgspec import Meta
+
+from semasia.encoders.encoder import Encoder
+from semasia.encoders.sampling import Sampler, Uses, Wording
+from semasia.encoders.settings import Settings
+from semasia.engine.job import Job, Measure, Scores
+from semasia.engine.registry import Kind, NonNegative, Share, Whole, part
+from semasia.engine.use_vectors import ENCODED, USE_VECTORS, EncodedUses, UseVectors
+from semasia.statistics import thresholds
+from semasia.support.errors import SemasiaError
+from semasia.support.hashing import generator
+
+Distance = Callable[[np.ndarray, np.ndarray], float]
+
+_MONOLINGUAL = {
+    "de": "google-bert/bert-base-german-cased",
+    "en": "google-bert/bert-base-cased",
+    "sv": "KB/bert-base-swedish-cased",
+}
+_WHOLE_SENTENCE = 512
+_FEWEST_DOCUMENTS = 5
+_FEWEST_REFERENCES = 8
+
+
+class References(NamedTuple):
+    """What a measure hands to `above-references`."""
+
+    scores: Callable[[], np.ndarray]
+
+
+REFERENCE_SCORES = Kind(
+    "the scores of reference words",
+    "Use the measure apd or net-apd, or add --set decision=mean-plus-sd.",
+    lambda scores: isinstance(scores.detail, References),
+)
+
+
+def _monolingual(job: Job) -> str:
+    lang = job.corpus.matching.lang
+    if lang not in _MONOLINGUAL:
+        cause = f"none is known for '{lang}'" if lang else "no --lang was given"
+        raise SemasiaError(
+            f"This recipe needs a monolingual model, but {cause}. Add --lang (one of "
+            f"{', '.join(_MONOLINGUAL)}), or name a model with --set encoder.model=NAME."
+        )
+    return _MONOLINGUAL[lang]
+
+
+@part("encoder", "transformer", gives=(USE_VECTORS, ENCODED))
+def transformer(
+    job: Job,
+    *,
+    model: str = "FacebookAI/xlm-roberta-base",
+    layers: tuple[int, ...] = (-3, -2),
+    window: Whole = 20,
+    context_weight: NonNegative = 1.5,
+    uses: Annotated[int, Meta(ge=1, le=5000)] = 100,
+    sample: Literal["uses", "sentences"] = "uses",
+    resample: bool = False,
+    text: Wording = "tidy",
+    target: Literal["lemma", "form", "marked"] = "lemma",
+    standardise: bool = True,
+    device: str = "auto",
+    precision: Literal["auto", "float32", "bfloat16"] = "auto",
+) -> EncodedUses:
+    """A Hugging Face encoder's states at the target, for up to `uses` uses in each period."""
+    settings = Settings(
+        layers=layers,
+        window=window or None,
+        context_weight=context_weight,
+        marks=("<t>", "</t>") if target == "marked" else None,
+        device=device,
+        precision=precision,
+    )
+    sampler = Sampler(
+        job.corpus,
+        job.seed,
+        # Twice the window, for scripts in which one piece spans several tokens.
+        reach=2 * window or _WHOLE_SENTENCE,
+        wording=text,
+        lemma_for_form=target == "lemma",
+        by_sentence=sample == "sentences",
+        resample=resample,
+    )
+    encoder = Encoder(_monolingual(job) if model == "monolingual" else model, settings, job.jobs)
+    job.revisions["model"] = encoder.checkpoint.revision[:12]
+    return EncodedUses(job, encoder, sampler, uses, standardise)
+
+
+@part("measure", "prt", takes=[USE_VECTORS])
+def prt(job: Job, use_vectors: UseVectors, words: np.ndarray) -> Scores:
+    """The cosine distance between the periods' mean use vectors."""
+    from semasia.statistics import distances
+
+    return score_uses(job, use_vectors, words, distances.prt)
+
+
+@part("measure", "apd", takes=[USE_VECTORS], gives=[REFERENCE_SCORES])
+def apd(job: Job, use_vectors: UseVectors, words: np.ndarray) -> Scores:
+    """The average cosine distance between an earlier and a later use."""
+    from semasia.statistics import distances
+
+    return score_uses(job, use_vectors, words, distances.apd, averaging=True)
+
+
+@part("measure", "net-apd", takes=[USE_VECTORS], gives=[REFERENCE_SCORES])
+def net_apd(job: Job, use_vectors: UseVectors, words: np.ndarray, *, smooth: bool = True) -> Scores:
+    """The average distance between the periods' uses, less half of that within them."""
+    from semasia.statistics import distances
+
+    prepare = distances.smoothed if smooth else _as_they_are
+    return score_uses(job, use_vectors, words, distances.net_apd, True, prepare, distances.novelty)
+
+
+@part("measure", "amd", takes=[USE_VECTORS])
+def amd(job: Job, use_vectors: UseVectors, words: np.ndarray) -> Scores:
+    """The average distance from a use to the nearest use of the other period."""
+    from semasia.statistics import distances
+
+    return score_uses(job, use_vectors, words, distances.amd)
+
+
+@part("measure", "samd", takes=[USE_VECTORS])
+def samd(
+    job: Job,
+    use_vectors: UseVectors,
+    words: np.ndarray,
+    *,
+    matching: Literal["greedy", "hungarian"] = "greedy",
+) -> Scores:
+    """The average distance of equally many uses from each period, paired one to one."""
+    from semasia.statistics import distances
+
+    def distance(earlier: np.ndarray, later: np.ndarray) -> float:
+        size = min(len(earlier), len(later))
+        random = generator("samd", job.seed)
+        equal = (random.permutation(side)[:size] for side in (earlier, later))
+        return distances.samd(next(equal), next(equal), optimal=matching == "hungarian")
+
+    return score_uses(job, use_vectors, words, distance)
+
+
+def _as_they_are(earlier: np.ndarray, later: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return earlier, later
+
+
+def score_uses(
+    job: Job,
+    use_vectors: UseVectors,
+    words: np.ndarray,
+    distance: Distance,
+    averaging: bool = False,
+    prepare: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]] = _as_they_are,
+    novelty: Distance | None = None,
+) -> Scores:
+    """Each word's `distance` on its prepared vectors, and the p value of a shift between periods.
+
+    An `averaging` distance depends little on the number of uses. It gets an interval, and can be
+    held against reference words, of which few uses are encoded.
+    """
+    from semasia.statistics.resampling import jackknife_margin, permutation_p
+
+    values, margins, p, novel = np.full((4, len(words)), np.nan)
+    for row, uses in enumerate(use_vectors.each(words)):
+        earlier, later = (part.vectors for part in uses)
+        if not (len(earlier) and len(later)):
+            continue
+        prepared = prepare(earlier, later)
+        values[row] = distance(*prepared)
+        if np.isnan(values[row]):
+            continue
+        units = _units(job, uses)
+        random = generator("permutations", job.seed, job.corpus.vocabulary[words[row]])
+        p[row] = permutation_p((earlier, units[0]), (later, units[1]), random)
+        if averaging:
+            margins[row] = jackknife_margin(distance, *zip(prepared, units, strict=True))
+        if novelty:
+            novel[row] = novelty(*prepared)
+    if not averaging:
+        return Scores(values, columns={"p": p})
+
+    def reference_scores() -> np.ndarray:
+        pairs = ([part.vectors for part in uses] for uses in use_vectors.references())
+        return np.array([distance(*prepare(*pair)) for pair in pairs if all(map(len, pair))])
+
+    columns = {"low": values - margins, "high": values + margins, "p": p}
+    columns |= {"novelty": novel} if novelty else {}
+    return Scores(values, columns=columns, detail=References(reference_scores))
+
+
+def _units(job: Job, uses: list[Uses]) -> list[np.ndarray]:
+    """Each use's independent unit: its document, if the periods have several."""
+    pairs = list(zip(job.corpus.periods, uses, strict=True))
+    if min(period.documents.height for period, _ in pairs) >= _FEWEST_DOCUMENTS:
+        return [period.document_of(part.positions) for period, part in pairs]
+    job.remark(
+        f"A period has fewer than {_FEWEST_DOCUMENTS} documents, so p values and intervals take "
+        "sentences as independent. They cannot tell a change from one writer's habits."
+    )
+    return [period.sentence_of(part.positions) for period, part in pairs]
+
+
+@part("decision", "above-references", takes=[REFERENCE_SCORES])
+def above_references(
+    job: Job, scores: Scores[References], _: Measure, *, quantile: Share = 0.6, alpha: Share = 0.05
+) -> np.ndarray:
+    """Changed if p is at most `alpha` and the score passes the reference words' `quantile`.
+
+    Where the measure gives a novelty, that must pass the same threshold.
+    """
+    reference = scores.detail.scores()
+    reference = reference[~np.isnan(reference)]
+    if len(reference) < _FEWEST_REFERENCES:
+        job.summary["untested"] = True
+        job.notes.append(
+            "No word is labelled, because the periods share too few other words to compare the "
+            "scores with. Add text, or set a threshold with --set decision=cut."
+        )
+        return np.full(len(scores.values), np.nan)
+    job.summary["threshold"] = cut = float(np.quantile(reference, quantile))
+    job.summary["reference_words"] = len(reference)
+    weaker = np.minimum(scores.values, scores.columns.get("novelty", np.inf))
+    return thresholds.above(weaker, cut) * (scores.columns["p"] <= alpha)

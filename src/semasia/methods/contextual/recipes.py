@@ -1,0 +1,67 @@
+"""Recipes on the use vectors of a pretrained encoder."""
+
+from semasia.engine.recipe import Part, Recipe
+
+_KUTUZOV = "Kutuzov & Giulianelli (2020), UiO-UvA at SemEval-2020 Task 1"
+_GOWOREK = "Goworek & Dubossarsky (2026)"
+_OUR_VECTORS = "The use vectors are those of `contextual`, and the decision is our choice."
+_FLOORS = {"min_uses": 2, "vocabulary_min_uses": 50}
+
+
+def _by_measure(measure: str, summary: str, cites: str, departs: str = "") -> Recipe:
+    return Recipe(
+        summary=summary,
+        encoder=Part("transformer"),
+        measure=Part(measure),
+        decision=Part("mean-plus-sd"),
+        run={**_FLOORS, "min_uses": 1},
+        cites=cites,
+        departs=f"{departs} {_OUR_VECTORS}".strip(),
+    )
+
+
+RECIPES = {
+    "contextual": Recipe(
+        summary="The most accurate for a list of targets: XLM-R's vectors of their uses.",
+        encoder=Part("transformer"),
+        measure=Part("net-apd"),
+        decision=Part("above-references"),
+        run=_FLOORS,
+    ),
+    "prt": _by_measure(
+        "prt",
+        "The distance between the periods' mean use vectors.",
+        _KUTUZOV,
+        "The score is 1 - cosine; their code ranks by 1 / cosine.",
+    ),
+    "apd": _by_measure("apd", "The average distance between the periods' use vectors.", _KUTUZOV),
+    "amd": _by_measure(
+        "amd",
+        "The average distance from a use to the other period's nearest.",
+        _GOWOREK,
+        "Distances are cosine distances, where their code takes Euclidean ones.",
+    ),
+    "samd": _by_measure(
+        "samd",
+        "The average distance of uses paired one to one across the periods.",
+        _GOWOREK,
+        "Distances are cosine distances, between samples of equal size.",
+    ),
+    "xl-lexeme": Recipe(
+        summary="A large encoder trained on word-in-context labels; not measured here.",
+        encoder=Part(
+            "transformer",
+            model="pierluigic/xl-lexeme",
+            layers=(-1,),
+            window=60,
+            context_weight=0.0,
+            target="marked",
+            standardise=False,
+        ),
+        measure=Part("apd"),
+        decision=Part("above-references"),
+        run=_FLOORS,
+        cites="Cassotti, Siciliani, de Gemmis, Semeraro & Basile (2023), XL-LEXEME",
+        departs="The window, the 100 uses a period and the decision are our choices.",
+    ),
+}

@@ -1,0 +1,257 @@
+"""The space, measure and decision of `discover`, and what it says of the corpus as a whole."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from semasia.corpus.periods.units import FEWEST_UNITS, Design, across_periods, choose_design
+from semasia.engine.context_uses import CONTEXTS, DIM, WINDOW, ContextUses, context_uses
+from semasia.engine.job import Job, Measure, Scores, TimelineScores
+from semasia.engine.registry import Kind, OverTime, Positive, Share, part
+from semasia.engine.use_vectors import USE_VECTORS
+from semasia.methods.discover.flags import FLAGS, flag_words
+from semasia.support import cache
+from semasia.support.errors import count, unknown
+
+_FEWEST_PEERS = 10
+_DATES = ("year", "year_low", "year_high", "duration")
+
+_FUNCTION_WORDS = 100
+_LISTED = 200
+# One journal over a century and a spelling reform gives .18, and Latin over two millennia .15.
+_MOST_STYLE_BY_TIME = 0.21
+_WORDS_FOR_A_STYLE = 5_000
+
+
+Flags = dict[str, np.ndarray]
+"""For each flag, whether each word has it."""
+
+TESTED_SHIFTS = Kind(
+    "p values and each word's standing among its peers",
+    "Add --set measure=shift, or --set decision=mean-plus-sd.",
+    lambda scores: "standing" in scores.columns,
+)
+
+
+@part("space", "contexts", gives=(USE_VECTORS, CONTEXTS))
+def contexts(job: Job, *, dim: Positive = DIM, window: Positive = WINDOW) -> ContextUses:
+    """A use is the mean of the words within `window`, in one PPMI-SVD space of both periods."""
+    return context_uses(job, dim, window)
+
+
+def shift_over_time(
+    job: Job, contexts: ContextUses, words: np.ndarray, *, units: Literal["documents", "blocks"]
+) -> TimelineScores[Flags]:
+    """The shift at each word's change point, tested by permuting documents, with its date."""
+    from semasia.methods.discover import timeline
+    from semasia.methods.discover.survey import VERSION
+    from semasia.statistics.dating import Calendar, pace
+
+    corpus, chronology = job.corpus, job.chronology
+    assert chronology
+    design = across_periods(corpus, job.notes, unit=job.unit, control=job.control, cut=units)
+    tested = job.comparable_words(job.min_uses)
+    extents = [chronology.extents[place] for place in chronology.places]
+    length = float(np.median([span.last + 1 - span.first for span in extents]))
+    years = extents[0].first, extents[-1].last, length
+
+    def test_all() -> dict[str, np.ndarray]:
+        return timeline.survey_histories(
+            timeline.UsesByDate(contexts.with_roles(), chronology, design),
+            Calendar(*years),
+            tested,
+            [corpus.vocabulary[word] for word in tested],
+            min_uses=job.min_uses,
+            seed=job.seed,
+            jobs=job.jobs,
+        )
+
+    dates = np.concatenate(chronology.unit_years(design)).tolist()
+    key = [
+        timeline.VERSION,
+        VERSION,
+        contexts.key,
+        design.digest,
+        years,
+        dates,
+        job.min_uses,
+    ]
+    found = cache.arrays("histories", key, test_all)
+    level = job.settings.get("decision.q", 0.05)
+    _describe_drift_over_time(job, found, level, design.name)
+
+    rows = np.searchsorted(tested, words)
+    dated = found["q"][rows] < level
+    columns = {name: found[name][rows] for name in ("low", "high", "p", "q")}
+    columns |= {name: np.where(dated, found[name][rows].round(), np.nan) for name in _DATES}
+    columns["pace"] = np.where(dated, pace(found["sudden"][rows]), "")
+    columns["duration"][columns["pace"] != "gradual"] = np.nan
+    columns |= {name: found[name][rows] for name in ("shift", "standing")}
+    # A habit of spelling shows only in many uses, which a thin period does not have.
+    flags = flag_words(chronology.halves, words)
+    columns["flag"] = np.select(list(flags.values()), list(flags), "")
+    reason = f"in fewer than {FEWEST_UNITS} {design.name}s on one side of every cut"
+    later, paths = found["later"][rows], found["path"][rows]
+    return TimelineScores(found["score"][rows], reason, columns, flags, later=later, paths=paths)
+
+
+@part(
+    "measure",
+    "shift",
+    takes=[CONTEXTS],
+    gives=[TESTED_SHIFTS],
+    options=("control", "unit"),
+    over_time=OverTime("permuted-documents", shift_over_time),
+)
+def shift(
+    job: Job,
+    contexts: ContextUses,
+    words: np.ndarray,
+    *,
+    units: Literal["documents", "blocks"] = "documents",
+) -> Scores[Flags]:
+    """How far the mean use moved beyond chance, with p from permuting documents, and q.
+
+    All words with enough uses are tested whichever were asked for, so that a word's row is the
+    same in every list.
+    """
+    from semasia.methods.discover.survey import VERSION, survey
+    from semasia.spaces.unit_means import UsesByUnit
+
+    corpus = job.corpus
+    design = choose_design(corpus, job.notes, unit=job.unit, control=job.control, cut=units)
+    tested = job.shared_words(job.min_uses)
+
+    def test_all() -> dict[str, np.ndarray]:
+        vectors = UsesByUnit(contexts.with_roles(), corpus.periods, design)
+        names = [corpus.vocabulary[word] for word in tested]
+        return survey(vectors, tested, names, job.seed, job.jobs)
+
+    key = [VERSION, contexts.key, design.digest, job.min_uses]
+    found = cache.arrays("discovery", key, test_all)
+    if not design.testable:
+        found |= dict.fromkeys(("p", "q", "low", "high"), np.full(len(tested), np.nan))
+    if "drift" not in job.summary:
+        describe_drift(job, found["shift"], found["q"], design)
+        list_arrivals(job)
+
+    rows = np.searchsorted(tested, words)
+    flags = flag_words(corpus, words)
+    names = ("low", "high", "p", "q", "shift", "standing", "noise_floor")
+    columns = {name: found[name][rows] for name in names}
+    columns["flag"] = np.select(list(flags.values()), list(flags), "")
+    reason = "no comparable uses" if job.control else "no context"
+    return Scores(found["score"][rows], reason, columns, detail=flags)
+
+
+@part("decision", "stands-out", takes=[TESTED_SHIFTS])
+def stands_out(
+    job: Job,
+    scores: Scores[Flags],
+    _: Measure,
+    *,
+    q: Share = 0.05,
+    deviations: float = 3.0,
+    allow: tuple[str, ...] = (),
+) -> np.ndarray:
+    """Changed if q is under `q`, the shift lies `deviations` above those of words with as much
+    evidence, and the word has no flag beyond those in `allow` (which may be 'all')."""
+    allowed = [flag.lower().replace("-", " ").replace("_", " ").removesuffix("s") for flag in allow]
+    allowed = ["debris" if flag == "debri" else flag for flag in allowed]
+    for flag in allowed:
+        if flag not in (*FLAGS, "all"):
+            raise unknown("flag", flag, (*FLAGS, "all"))
+    changed = scores.columns["q"] < q
+    if len(job.shared_words(job.min_uses)) >= _FEWEST_PEERS:
+        changed &= scores.columns["standing"] > deviations
+    else:
+        job.notes.append(
+            "Too few words have enough uses to show the general drift, so q alone decides."
+        )
+    barred = np.zeros(len(changed), bool)
+    for flag, flagged in scores.detail.items():
+        if flag not in allowed and "all" not in allowed:
+            barred |= flagged
+    if held := int((changed & barred).sum()):
+        job.remark(
+            f"{held:,} more would be called changed but for a flag, such as name or numeral. To "
+            "bring them back, add --set decision.allow=name,numeral or decision.allow=all."
+        )
+    return changed & ~barred
+
+
+def describe_drift(job: Job, shifts: np.ndarray, q: np.ndarray, design: Design) -> None:
+    """Record how much the typical word moved, and warn where time alone would not do that."""
+    from scipy.spatial.distance import jensenshannon
+
+    known = ~np.isnan(shifts)
+    if not known.any():
+        return
+    common = job.corpus.counts[:, :_FUNCTION_WORDS]
+    style = float(np.nan_to_num(jensenshannon(*(common + 0.5), base=2)))
+    drift: dict[str, Any] = {
+        "median_shift": float(np.median(shifts[known])),
+        "share_differing": float((q[known] < 0.05).mean()) if design.testable else None,
+        "style_distance": style,
+        "words_tested": int(known.sum()),
+        "unit": design.name,
+        "units": [len(units.strata) for units in design.periods],
+    }
+    job.summary["drift"] = drift
+    sentence = f"General drift: the typical word shifts by {max(np.median(shifts[known]), 0):.2f}"
+    if design.testable:
+        sentence += (
+            f", and {drift['share_differing']:.0%} of {known.sum():,} words differ (q < .05)"
+        )
+    job.remark(sentence + ". Only those that stand out from it are called changed.")
+    if (
+        style > _MOST_STYLE_BY_TIME
+        and common.sum(axis=1).min() >= _WORDS_FOR_A_STYLE
+        and not job.control
+    ):
+        job.notes.append(
+            "The periods differ far more than time explains: even their commonest words are used "
+            f"at other rates (distance {style:.2f}; one kind of text stays under "
+            f"{_MOST_STYLE_BY_TIME} over centuries). They are likely of different genres, so a "
+            "word may be listed for how each genre uses it. Compare like texts, or use --control."
+        )
+
+
+def list_arrivals(job: Job) -> None:
+    """Record the words that only one period has, which is no change of meaning."""
+    corpus, counts = job.corpus, job.corpus.counts
+    sizes = counts.sum(axis=1)
+    # Missing from a much smaller period means little, so five uses must have been due there.
+    due = counts * (sizes[::-1] / sizes)[:, None]
+    only = (counts >= job.min_uses) & (counts[::-1] == 0) & (due >= 5)
+    candidates = np.concatenate([np.flatnonzero(of_period)[: 5 * _LISTED] for of_period in only])
+    ordinary = candidates[~np.any(list(flag_words(corpus, candidates).values()), axis=0)]
+    arrivals: dict[Literal["appeared", "vanished"], int] = {"appeared": 1, "vanished": 0}
+    for key, number in arrivals.items():
+        words = [corpus.vocabulary[word] for word in ordinary[only[number, ordinary]][:_LISTED]]
+        job.summary[key] = {"count": int(only[number].sum()), "commonest": words}
+        if words and not job.targeted:
+            job.remark(
+                f"{count(job.summary[key]['count'], 'word')} {key}, which is no change of meaning: "
+                f"{', '.join(words[:10])}{', ...' if len(words) > 10 else '.'}"
+            )
+
+
+def _describe_drift_over_time(
+    job: Job, found: dict[str, np.ndarray], level: float, unit: str
+) -> None:
+    known = ~np.isnan(found["shift"])
+    if not known.any():
+        return
+    typical, share = np.median(found["shift"][known]), (found["q"][known] < level).mean()
+    job.summary["drift"] = {
+        "median_shift": float(typical),
+        "share_differing": float(share),
+        "words_tested": int(known.sum()),
+        "unit": unit,
+    }
+    job.remark(
+        f"General drift: the typical word shifts by {max(typical, 0):.2f}, and {share:.0%} of "
+        f"{known.sum():,} words have a change point (q < {level:g}). Only those that stand out "
+        "from the drift are called changed."
+    )

@@ -1,0 +1,18 @@
+"""Plain text: a file is a document."""
+
+from collections.abc import Iterator
+
+from semasia.reading import limits
+from semasia.reading.document import Document
+from semasia.reading.files import File
+from semasia.reading.options import Reading
+from semasia.reading.stream import blocks
+
+
+def read(file: File, reading: Reading) -> Iterator[Document]:
+    def pieces() -> Iterator[str]:
+        with file.text(reading.options.encoding) as stream:
+            while piece := stream.read(limits.BLOCK):
+                yield piece
+
+    yield Document(file.id, blocks(pieces(), file.label), file.date, origin=file.label)

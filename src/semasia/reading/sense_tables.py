@@ -1,0 +1,134 @@
+"""Tables of senses that people fill in: dictionary examples, and labels for sampled uses."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import regex
+
+from semasia.reading import fields, formats
+from semasia.reading.fields import tidy
+from semasia.reading.files import on_disk
+from semasia.reading.formats.wug import untagged
+from semasia.reading.options import NoTexts, Reading, ReadOptions
+from semasia.reading.tables import NoColumn, Row
+from semasia.support.errors import SemasiaError, shorten, some
+
+Columns = Mapping[str, Sequence[str]]
+"""By role, the names that a column may have, the most preferred first."""
+
+_COLUMNS = {
+    "sense": ("sense", "senseid", "meaning"),
+    "word": ("word", "lemma", "target", "headword"),
+    "example": ("example", "examples", "sentence", "quotation", "context", "text"),
+}
+_MARKED = regex.compile(r"(\*+)([^*\s](?:[^*]*[^*\s])?)\1")
+_TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+
+_NEEDED = {"sense": ("sense", "label", "cluster", "senseid"), "id": ("id", "identifier", "useid")}
+_OPTIONAL = {"annotator": ("annotator", "rater", "coder")}
+_NO_SENSE = {"", "?", "-", "-1", "–", "—", "n/a"}
+
+
+def rows_by_role(
+    path: Path, needed: Columns, optional: Columns, encoding: str | None = None
+) -> Iterator[Row]:
+    """Each row's place and its cells by role, from a workbook, CSV, TSV, JSON or Parquet file."""
+    file, roles = on_disk(path), {**needed, **optional}
+
+    def lacking(columns: Sequence[str]) -> SemasiaError:
+        found = f"; it has {some(columns, 12)}" if columns else ""
+        return SemasiaError(
+            f"{path} needs a header with the columns {', '.join(needed)}{found}. "
+            "Add or rename them."
+        )
+
+    reading = Reading(ReadOptions(encoding=encoding))
+    try:
+        for origin, row in formats.table_rows(file, reading, next(iter(needed.values()))):
+            found = {role: fields.matching(row, known) for role, known in roles.items()}
+            if not all(found[role] for role in needed):
+                raise lacking([name for name in row if name])
+            cells: dict[str, Any] = {role: row[at[0]] if at else None for role, at in found.items()}
+            yield origin, cells
+    except NoColumn as error:
+        raise lacking(error.columns) from error
+    except NoTexts as error:
+        raise SemasiaError(
+            f"{path} is empty or not a table. Give an .xlsx, .csv or .tsv file with the columns "
+            f"{', '.join(needed)}."
+        ) from error
+
+
+class Example(NamedTuple):
+    """One sentence, cut at the two ends of the word."""
+
+    word: str
+    sense: str
+    before: str
+    target: str
+    after: str
+
+
+def read_examples(path: Path, lemma_of: Callable[[str], str]) -> list[Example]:
+    """The word is what stands between asterisks, or else its first occurrence in the sentence."""
+    examples = []
+    for origin, row in rows_by_role(path, _COLUMNS, {}):
+        word, sense = tidy(row["word"]), sense_name(row["sense"])
+        text = unicodedata.normalize("NFC", " ".join(str(row["example"] or "").split()))
+        if not (word and sense and text):
+            raise SemasiaError(f"{origin} lacks a word, a sense or an example. Fill in all three.")
+        if marked := _MARKED.search(text):
+            parts = text[: marked.start()], marked[2], text[marked.end() :]
+        elif found := _find(untagged(word).partition("/")[0], text, lemma_of):
+            parts = text[: found.start()], found[0], text[found.end() :]
+        else:
+            raise SemasiaError(
+                f"{origin}: '{word}' is not in '{shorten(text, 60)}'. Put asterisks around its "
+                "form, as in 'two *mice* ran'."
+            )
+        examples.append(Example(word, sense, *parts))
+    if not examples:
+        raise SemasiaError(f"{path} holds no examples. Add a row for each, below the header.")
+    return examples
+
+
+def _find(word: str, text: str, lemma_of: Callable[[str], str]) -> "regex.Match[str] | None":
+    inflected = (t for t in _TOKEN.finditer(text) if lemma_of(t[0]).lower() == word.lower())
+    return regex.search(rf"(?i)(?<!\w){regex.escape(word)}(?!\w)", text) or next(inflected, None)
+
+
+def sense_name(cell: object) -> str:
+    """The same however it was typed. In some locales a spreadsheet writes 1.1 as 1,1."""
+    name = unicodedata.normalize("NFKC", tidy(cell)).casefold().rstrip(".")
+    return re.sub(r"(?<=\d),(?=\d)", ".", name)
+
+
+def read_labels(
+    paths: Sequence[Path], known: Collection[str], encoding: str | None = None
+) -> dict[str, dict[str, str]]:
+    """By annotator, the sense of each use. A file is one annotator unless a column names them."""
+    labels: dict[str, dict[str, str]] = {}
+    spelled = {identifier.casefold(): identifier for identifier in known}
+    for path in dict.fromkeys(paths):
+        labelled = False
+        for origin, row in rows_by_role(path, _NEEDED, _OPTIONAL, encoding):
+            if (sense := sense_name(row["sense"])) in _NO_SENSE:
+                continue
+            if (use := spelled.get(tidy(row["id"]).casefold())) is None:
+                raise SemasiaError(
+                    f"{origin} labels the use '{tidy(row['id'])}', which is not in the sample. "
+                    "Give the folder that this file was made with, or mend the id."
+                )
+            own = labels.setdefault(tidy(row["annotator"]).casefold() or str(path), {})
+            if own.setdefault(use, sense) != sense:
+                raise SemasiaError(
+                    f"{origin} gives the use '{use}' a second sense. Keep one, or add a column "
+                    "'annotator' that says whose each label is."
+                )
+            labelled = True
+        if not labelled:
+            raise SemasiaError(f"{path} has no labels. Fill in its column 'sense' and save it.")
+    return labels

@@ -1,1 +1,0 @@
-"""Published systems as data, and the one runner that turns a recipe into a comparison."""

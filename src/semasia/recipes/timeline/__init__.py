@@ -1,1 +1,0 @@
-"""Runs a recipe over three periods or more."""

@@ -1,0 +1,1 @@
+"""Distances, permutation tests, intervals, thresholds and change points; pure functions."""
