@@ -1,21 +1,38 @@
 """What every recipe and every registered part must do."""
 
 import inspect
+from itertools import product
 
 import pytest
 from tiny_encoder import save_bert
 from toy import PERIODS, planted, split, topic_words
 from toy_topics import CHANGED, STABLE, tagged_corpus
 
+from semasia.engine.context_uses import CONTEXTS
 from semasia.engine.plan import make_plan
 from semasia.engine.recipe import Part, Recipe
 from semasia.engine.registry import PARTS
 from semasia.engine.runner import run
+from semasia.engine.use_vectors import ENCODED as ENCODED_USES
+from semasia.engine.use_vectors import USE_VECTORS
+from semasia.engine.word_vectors import ALIGNED, DENSE, SPARSE, VARIANCES, WORD_VECTORS
 from semasia.methods import RECIPES, clustering
+from semasia.methods.clustering.clusterings import CLUSTERS
 from semasia.support.errors import SemasiaError
 
 NAMES = [name for name, recipe in RECIPES.items() if recipe.encoder is None]
 ENCODED = [name for name, recipe in RECIPES.items() if recipe.encoder]
+KINDS = [
+    WORD_VECTORS,
+    DENSE,
+    SPARSE,
+    ALIGNED,
+    VARIANCES,
+    USE_VECTORS,
+    ENCODED_USES,
+    CONTEXTS,
+    CLUSTERS,
+]
 TARGETS = [*CHANGED, *STABLE, "onlyearly", "onlylate", "nowhere", "once"]
 BLIND = {
     "majority": "it has no ranking",
@@ -37,10 +54,46 @@ FOR_A_TOY = {
 }
 
 
-def static(stage):
-    """The parts of a stage that live beside the static spaces."""
-    modules = ("counted", "trained", "alignments", "space_measures", "word_profiles", "baselines")
-    return [n for n, part in PARTS[stage].items() if part.__module__.endswith(modules)]
+A, B, C = "a", "a b a b a b", "a\na\na\nb\nb\nb\nc\nc\nc\na\na"
+NO_ALIGNMENT, NO_LEMMAS, NO_TAGS = "to align their spaces on", "--lang", "needs parts of speech"
+# What a recipe says to next to no text, where it gives no table.
+REFUSED = {
+    **dict.fromkeys(product(["sgns-op-cd", "change-point", "schme"], [A]), NO_ALIGNMENT),
+    **dict.fromkeys(product(["ims-vi", "kaiser-prepost", "op-ims"], [A]), NO_ALIGNMENT),
+    **dict.fromkeys(product(["svd-op-cd", "sgns-token", "uwb"], [A, B, C]), NO_ALIGNMENT),
+    **dict.fromkeys(product(["sgns-type", "mbert-type", "monobert-type"], [A, B, C]), NO_LEMMAS),
+    **dict.fromkeys(product(["cic-nlp"], [A, B, C]), NO_TAGS),
+    ("uwb", C): "CCA can map 2 shared words",
+}
+
+COUNTED = {"count", "ppmi", "dice"}
+SEPARATE = {"svd", "sgns", "cbow", "fasttext"}
+JOINT = {"random-indexing", "dynamic-word2vec", "glove", "twec", "temporal-referencing"}
+JOINT |= {"gaussian", "dynamic-bernoulli", "study-sgns"}
+STATIC = COUNTED | SEPARATE | JOINT
+# The spaces that each part can follow, written down apart from what the parts declare.
+FOLLOWS = {
+    "postprocess": {"components": SEPARATE | JOINT},
+    "alignment": {
+        "procrustes": SEPARATE | JOINT,
+        "cca": SEPARATE | JOINT,
+        "column-intersection": COUNTED,
+    },
+    "measure": {
+        **dict.fromkeys(["cosine", "move"], COUNTED | JOINT),
+        **dict.fromkeys(["mapped-neighbourhood", "ensemble"], JOINT),
+        **dict.fromkeys(["local-neighbourhood", "neighbour-shift"], STATIC),
+        **dict.fromkeys(["neighbour-overlap", "reference-divergence"], STATIC),
+        **dict.fromkeys(["entropy-difference", "sense-graph"], COUNTED),
+        "symmetric-kl": {"gaussian"},
+        **{name: {"contexts"} for name in ["shift", "prt", "apd", "net-apd", "amd", "samd"]},
+        **{name: {"contexts"} for name in ["canberra-apd", "delta-compare", "rank-mix"]},
+        **{name: set() for name in ["jensen-shannon", "sense-entropy"]},
+        **dict.fromkeys(["frequency-difference", "frequency-ratio"], STATIC | {"contexts"}),
+        **dict.fromkeys(["constant", "tag-profile"], STATIC | {"contexts"}),
+    },
+}
+OF_STATIC_SPACES = [name for name, spaces in FOLLOWS["measure"].items() if spaces & STATIC]
 
 
 def outcome(recipe, corpus, targets=TARGETS, settings=None, **options):
@@ -83,21 +136,11 @@ def test_the_whole_vocabulary_can_be_scored(name, corpus):
     assert outcome(RECIPES[name], corpus, None).table["score"].count() > 90
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("text", ["a", "a b a b a b", "a\na\na\nb\nb\nb\nc\nc\nc\na\na"])
-def test_next_to_no_text_gives_a_status_or_a_message(name, text):
-    try:
-        table = outcome(RECIPES[name], split([text], [text + " z"], tokenised=True), ["a"]).table
-    except SemasiaError:
-        return
-    assert (table["score"][0] is None) == (table["status"][0] != "ok")
-
-
 @pytest.fixture(scope="module")
 def sentences():
     """In the tiny encoder's words: `mouse` moves from farms to ships, and `horse` stays."""
     rows = [*planted(documents=20, sentences=15), {"year": 1850, "text": "Onlyearly."}]
-    return split(rows, periods=PERIODS)
+    return split(rows, periods=PERIODS, lang="en")
 
 
 @pytest.fixture(scope="module")
@@ -132,12 +175,16 @@ def test_a_recipe_on_an_encoder_ranks_planted_change_first_and_repeats(
     assert first["changed"][0] == 1 or name in BLIND
 
 
-@pytest.mark.parametrize("name", ENCODED)
-@pytest.mark.parametrize("text", ["a", "a b\na b\na b"])
-def test_next_to_no_text_gives_an_encoder_a_score_or_a_status(name, text, tiny):
+@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("text", [A, B, C])
+def test_next_to_no_text_gives_a_score_a_status_or_a_named_refusal(name, text, tiny):
     corpus = split([text], [text + " z"], tokenised=True)
-    table = outcome(RECIPES[name], corpus, ["a"], tiny).table
-    assert (table["score"][0] is None) == (table["status"][0] != "ok")
+    if (name, text) in REFUSED:
+        with pytest.raises(SemasiaError, match=REFUSED[name, text]):
+            outcome(RECIPES[name], corpus, ["a"], tiny)
+    else:
+        table = outcome(RECIPES[name], corpus, ["a"], tiny).table
+        assert (table["score"][0] is None) == (table["status"][0] != "ok")
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -156,24 +203,53 @@ def test_a_part_is_described_and_its_settings_are_typed(stage, name):
         assert setting.kind is not setting.KEYWORD_ONLY or setting.annotation is not setting.empty
 
 
-@pytest.mark.parametrize("space", static("space"))
-def test_any_space_with_any_measure_or_alignment_works_or_says_why_not(space, corpus):
-    others = [{"measure": Part(name)} for name in static("measure")]
-    for stage in ("postprocess", "alignment"):
-        others += [
-            {stage: Part(name), "measure": Part("neighbour-shift")} for name in static(stage)
-        ]
-    worked = 0
-    for parts in others:
-        try:
-            table = outcome(Recipe(space=Part(space), **parts), corpus).table
-        except SemasiaError:
-            continue
-        worked += np.isfinite(table["score"].drop_nulls().to_numpy()).any()
-    assert worked >= len(others) / 2
+def test_the_table_of_fits_is_whole():
+    assert set(PARTS["space"]) == STATIC | {"contexts"}
+    assert all(set(FOLLOWS[stage]) == set(PARTS[stage]) for stage in FOLLOWS)
 
 
-@pytest.mark.parametrize("measure", [name for name in static("measure") if name != "ensemble"])
+@pytest.mark.parametrize("space", PARTS["space"])
+def test_a_space_works_with_the_parts_that_fit_and_the_others_are_refused_first(space, corpus):
+    for stage, follows in FOLLOWS.items():
+        for name, spaces in follows.items():
+            parts = {"measure": Part("neighbour-shift"), stage: Part(name)}
+            recipe = Recipe(space=Part(space), **parts)
+            if space not in spaces:
+                refusal = f"The {stage} {name} needs .*, which the space {space} does not give"
+                with pytest.raises(SemasiaError, match=refusal):
+                    make_plan("test", recipe).check()
+            else:
+                table = outcome(recipe, corpus, [*CHANGED, *STABLE], {"space.tag": "all"}).table
+                assert table["score"].count(), (stage, name)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_stage_gives_exactly_what_it_declares(name, corpus, sentences, tiny):
+    encoded = name in ENCODED
+    ran = outcome(RECIPES[name], *((sentences, ["mouse"]) if encoded else (corpus, CHANGED)), tiny)
+    steps = make_plan(name, RECIPES[name]).steps
+    steps.pop("decision", None)
+    measure = steps.pop("measure")
+    assert all(kind.holds(ran.scores) for kind in measure.gives)
+    declared = [*steps.values()][-1].gives if steps else ()
+    assert {kind for kind in KINDS if kind.holds(ran.representation)} == set(declared)
+
+
+def test_use_vectors_without_a_model_can_be_clustered_and_held_against_references(corpus):
+    for stages in (
+        {"measure": Part("apd"), "decision": Part("above-references", quantile=0.9)},
+        {"senses": Part("k-means"), "measure": Part("jensen-shannon"), "decision": Part("cut")},
+    ):
+        recipe = Recipe(space=Part("contexts"), **stages)
+        table = outcome(recipe, corpus, [*CHANGED, *STABLE]).table
+        assert set(table["word"][: len(CHANGED)]) == set(CHANGED)
+        assert table["changed"][0] == 1
+        assert table["changed"][-1] == 0
+
+
+@pytest.mark.parametrize(
+    "measure", [name for name in OF_STATIC_SPACES if name not in ("ensemble", "tag-profile")]
+)
 def test_identical_periods_show_no_change(measure):
     sparse = measure in ("entropy-difference", "sense-graph")
     space = Part("gaussian" if measure == "symmetric-kl" else "ppmi" if sparse else "sgns")

@@ -101,3 +101,21 @@ def test_a_bench_names_its_recipes(tmp_path):
     assert found.results["recipe"].to_list() == ["one", "counts"]
     with pytest.raises(SemasiaError, match="Two recipes are called custom"):
         semasia.bench(task, recipes=[one, other], **asked)
+
+
+def test_a_part_that_says_what_it_takes_is_refused_before_any_work():
+    semasia.register("measure", "mine", takes="use vectors")(between_means)
+    with pytest.raises(SemasiaError, match="needs a vector for each use, which the space sgns"):
+        semasia.compare("no such folder", recipe=Recipe(space=Part("sgns"), measure=Part("mine")))
+    with pytest.raises(SemasiaError, match="kind of input"):
+        semasia.register("measure", "mine", takes="vectors")
+
+
+def test_what_an_outside_part_gives_is_checked_when_it_has_run(monkeypatch):
+    monkeypatch.setitem(registry.PARTS, "postprocess", dict(registry.PARTS["postprocess"]))
+    semasia.register("postprocess", "same")(lambda job, made: made)
+    semasia.register("postprocess", "nothing")(lambda job, made: None)
+    asked = {**ASKED, "recipe": "count-ci-cd"}
+    assert semasia.compare(planted(), **asked, settings={"postprocess": "same"}).summary["scored"]
+    with pytest.raises(SemasiaError, match="needs sparse counts, which the part before it"):
+        semasia.compare(planted(), **asked, settings={"postprocess": "nothing"})

@@ -124,8 +124,8 @@ def test_the_command_line_explains_wrong_combinations(tmp_path, bert, capsys):
     start = ["compare", source, "--periods", PERIODS, "--word", "mouse", "--jobs", 1, "--recipe"]
     model = ["--set", f"encoder.model={bert}"]
     for arguments, message in [
-        (["freq-diff", "--set", "measure=apd"], "has no encoder"),
-        (["contextual", *model, "--set", "measure=amd"], "needs the measure apd or net-apd"),
+        (["freq-diff", "--set", "measure=apd"], "needs a vector for each use"),
+        (["contextual", *model, "--set", "measure=amd"], "Use the measure apd or net-apd"),
         (["contextual", *model, "--set", "encoder.text=lemmas"], "--lang"),
         (["contextual", *model, "--set", "encoder.layers=9,10"], "which has 4"),
     ]:

@@ -5,6 +5,7 @@ from scipy import sparse, stats
 from scipy.spatial.distance import cdist, cosine
 from scipy.special import softmax
 
+from semasia.methods.baselines.measures import tag_distance
 from semasia.methods.static import neighbourhood, profiles
 from semasia.methods.static.profiles import graph_senses, unmatched_share
 from semasia.spaces import similarity
@@ -72,7 +73,7 @@ def test_entropy_agrees_with_scipy():
 
 
 def test_tag_distance_worked_by_hand():
-    found = profiles.tag_distance(np.array([[4, 0], [1, 2]]), np.array([[5, 5], [10, 20]]))
+    found = tag_distance(np.array([[4, 0], [1, 2]]), np.array([[5, 5], [10, 20]]))
     np.testing.assert_allclose(found, [0.5**0.5 + 1 + (1 - 0.5**0.5), 0], atol=1e-12)
 
 

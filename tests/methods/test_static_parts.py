@@ -65,7 +65,7 @@ def test_exported_vectors_open_in_gensim_and_give_the_score(tmp_path, capsys, na
 @pytest.mark.parametrize(
     ("recipe", "name", "message"),
     [
-        ("freq-diff", "v.txt", "no word vectors"),
+        ("freq-diff", "v.txt", "no dense word vectors"),
         ("ppmi-ci-cd", "v.txt", "no dense word vectors"),
         ("lnd", "v.csv", "End the name"),
         ("lnd", "missing/v.txt", "no folder"),
