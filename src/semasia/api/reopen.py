@@ -12,14 +12,14 @@ from semasia.api.read import addresses, cut_into_spans, field_column, read, read
 from semasia.corpus.corpus import Corpus
 from semasia.corpus.periods.matching import choose_matching
 from semasia.corpus.periods.selection import Chronology
-from semasia.corpus.periods.split import SplitCorpus
+from semasia.corpus.periods.split import SplitCorpus, split
 from semasia.corpus.periods.targets import find_targets, with_targets
 from semasia.engine.evidence import gather_evidence
 from semasia.engine.job import Job, Outcome
 from semasia.engine.plan import Plan, make_plan
 from semasia.engine.recipe import CONFIRM, STAGES, Part, Recipe
 from semasia.engine.record import leading_rows
-from semasia.engine.runner import represent, run
+from semasia.engine.runner import represent, run, set_aside
 from semasia.results.record import Evidence, Record, TimelineRecord
 from semasia.support.errors import SemasiaError, some
 from semasia.support.parallel import available_cores
@@ -46,7 +46,10 @@ def reopen(record: Record, purpose: str, with_representation: bool = False) -> O
         control=field_column(corpus.source, request["control"]),
         unit=field_column(corpus.source, request["unit"]),
     )
-    representation = represent(plan_of(record), job) if with_representation else None
+    representation = None
+    if with_representation:
+        job = set_aside(plan := plan_of(record), job)
+        representation = represent(plan, job)
     return Outcome(record.table, ids, job, representation)
 
 
@@ -59,8 +62,7 @@ def _corpus(record: Record, purpose: str, words: list[str]) -> SplitCorpus:
     corpus = read_periods(sources, request["periods"], [], **matching, reading=request["reading"])
     if request["targeted"]:
         corpus = with_targets(corpus, words, [])
-    check_unchanged(record, corpus, purpose)
-    return corpus
+    return unchanged(record, corpus, purpose)
 
 
 def source_of(record: Record, purpose: str) -> Corpus:
@@ -70,13 +72,18 @@ def source_of(record: Record, purpose: str) -> Corpus:
     return read(*_paths(record.request["sources"], purpose), **record.request["reading"])
 
 
-def check_unchanged(record: Record, corpus: SplitCorpus, purpose: str) -> None:
-    """Refuse other texts than the result was made from."""
+def unchanged(record: Record, corpus: SplitCorpus, purpose: str) -> SplitCorpus:
+    """The corpus as the result saw it. Refuses other texts than it was made from."""
+    if corpus.digest[:12] != record.summary["corpus"] and corpus.matching.attested:
+        # The earliest results spell every guessed lemma as the lemmatiser does.
+        documents = {period.name: period.documents for period in corpus.periods}
+        corpus = split(corpus.source, documents, replace(corpus.matching, attested={}))
     if corpus.digest[:12] != record.summary["corpus"]:
         raise SemasiaError(
             f"{purpose}, so the corpus is needed, but the texts in {corpus.source.name} have "
             "changed since the comparison. Run it again."
         )
+    return corpus
 
 
 def _paths(sources: list[str | None], purpose: str) -> list[Any]:
@@ -116,7 +123,7 @@ def evidence_again(record: TimelineRecord, words: list[str], purpose: str) -> di
     else:
         floor = max(plan.run["min_uses"], plan.run["vocabulary_min_uses"])
         plan = replace(plan, run={**plan.run, "min_uses": floor})
-    check_unchanged(record, corpus, purpose)
+    corpus = unchanged(record, corpus, purpose)
     fields = {name: field_column(source, request[name]) for name in ("control", "unit")}
     job = {"seed": request["seed"], "jobs": available_cores(), "notes": [], **fields}
     outcome = run(plan, Chronology(corpus, spans), words, **job)

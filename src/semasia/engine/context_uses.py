@@ -15,6 +15,7 @@ from semasia.engine.job import Job
 from semasia.engine.registry import Kind
 from semasia.engine.use_vectors import REFERENCE_USES, UseVectors, reference_words
 from semasia.support import cache
+from semasia.support.hashing import digest
 
 if TYPE_CHECKING:
     from semasia.spaces.contexts import ContextSpace
@@ -143,6 +144,5 @@ def context_uses(job: Job, dim: int, window: int, share: float = 1) -> ContextUs
             "vectors": contexts.context_vectors(texts, counts, dim, job.seed, job.jobs, most_text)
         },
     )
-    return ContextUses(
-        job, contexts.ContextSpace(np.array(stored["vectors"]), window), [*key, window]
-    )
+    space = contexts.ContextSpace(np.array(stored["vectors"]), window)
+    return ContextUses(job, space, [*key, window, digest(*(p.aside for p in corpus.periods))])

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from semasia.corpus.periods.selection import Chronology
-from semasia.corpus.periods.split import SplitCorpus
+from semasia.corpus.periods.split import SplitCorpus, comparable
 
 Detail = TypeVar("Detail")
 
@@ -22,6 +22,8 @@ class Summary(TypedDict, total=False):
     periods: list[dict[str, Any]]
     remarks: list[str]
     """Sentences that are printed with the table."""
+    copies: list[dict[str, Any]]
+    """Per period, the words and the documents that were set aside as copies."""
     threshold: float
     reference_words: int
     """How many words the threshold was taken from."""
@@ -75,9 +77,7 @@ class Job:
 
         With two periods these are the shared words.
         """
-        before = np.cumsum(self.corpus.use_counts, axis=0)
-        fewer = np.minimum(before, before[-1] - before)
-        return np.flatnonzero(fewer.max(axis=0) >= max(min_uses, 1))
+        return np.flatnonzero(comparable(self.corpus.use_counts, min_uses))
 
     def remark(self, sentence: str) -> None:
         """Tell the user something about the result that is no warning."""

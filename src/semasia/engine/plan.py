@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -25,11 +25,18 @@ _CONFIRMING_RECIPE, _CONFIRMED_WORDS = "contextual", 20
 
 
 def run_settings(
-    *, seeds: Positive = 1, min_uses: Positive = 1, vocabulary_min_uses: Positive = 1
+    *,
+    seeds: Positive = 1,
+    min_uses: Positive = 1,
+    vocabulary_min_uses: Positive = 1,
+    copies: Literal["keep", "once"] = "keep",
+    names: Literal["keep", "aside"] = "keep",
 ) -> None:
     """Average the scores of `seeds` seeds; score words with `min_uses` uses in every period.
 
     Words that are not targets need `vocabulary_min_uses` as well, unless hardly any have them.
+    Reprints and repeated passages count `once` or are kept. A word that is a name in some uses is
+    judged on the others if `names` are set `aside`.
     """
 
 

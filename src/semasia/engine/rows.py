@@ -55,12 +55,15 @@ def tabulate(
 ) -> tuple[pl.DataFrame, np.ndarray]:
     """The table, most changed first, and the vocabulary id of each of its rows."""
     by_row = partial(for_ids, rows.ids, job.words)
-    counts = np.where(rows.ids >= 0, job.corpus.use_counts[:, rows.ids], 0)
+    counts = np.where(rows.ids >= 0, job.corpus.occurrences[:, rows.ids], 0)
     values = by_row(np.where(np.isfinite(scores.values), scores.values, np.nan))
     reasons = by_row(np.broadcast_to(np.array(scores.reason, object), len(job.words)))
     status = np.where(np.isnan(values), reasons, OK)
     status = np.where(np.isin(rows.ids, job.words), status, _why_unscored(job, counts))
     columns = {name: by_row(np.asarray(column)) for name, column in scores.columns.items()}
+    if any(len(period.aside) for period in job.corpus.periods):
+        aside = (job.corpus.occurrences - job.corpus.use_counts).sum(axis=0)
+        columns["set_aside"] = by_row(aside[job.words])
     if job.chronology:
         counts = np.stack([counts.sum(axis=0)] * 2)
         columns = _dates_first(columns, len(values))

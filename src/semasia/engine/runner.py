@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from semasia.corpus.periods.aside import without_copies, without_names
 from semasia.corpus.periods.selection import Chronology
 from semasia.corpus.periods.split import SplitCorpus, shuffle_dates
 from semasia.corpus.periods.targets import with_targets
@@ -43,7 +44,8 @@ def run(
     plan.check()
     floors = plan.run["min_uses"], plan.run["vocabulary_min_uses"]
     job = Job(corpus, np.empty(0, int), targets is not None, *floors, **options)
-    job, rows = choose_rows(replace(job, recipe=plan.name, settings=plan.settings), targets)
+    job = set_aside(plan, replace(job, recipe=plan.name, settings=plan.settings))
+    job, rows = choose_rows(job, targets)
     if job.chronology:
         begin_timeline(job, job.chronology, plan.steps["measure"].part.over_time)
 
@@ -59,6 +61,18 @@ def run(
     if shuffle_check:
         outcome = _check_shuffled(replace(plan, confirm=None), outcome, targets)
     return _confirm(plan.confirm, outcome) if plan.confirm else outcome
+
+
+def set_aside(plan: Plan, job: Job) -> Job:
+    """The job without the uses in copies and the uses as names, if the plan asks for that."""
+    corpus = job.corpus
+    if corpus.marked_words:  # the source has chosen its uses
+        return job
+    if plan.run["copies"] == "once":
+        corpus, job.summary["copies"] = without_copies(corpus, job.notes.append, job.remark)
+    if plan.run["names"] == "aside":
+        corpus = without_names(corpus, plan.run["min_uses"])
+    return replace(job, corpus=corpus)
 
 
 def represent(plan: Plan, job: Job) -> Any:

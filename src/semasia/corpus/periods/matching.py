@@ -1,8 +1,12 @@
 """Which word each token of a store counts as."""
 
+import json
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from importlib.metadata import version
 from itertools import compress
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +16,14 @@ from semasia.corpus.store.format import Store
 from semasia.corpus.text.lemmas import can_lemmatise, lemmatise_all
 from semasia.corpus.text.spelling import LINE_HYPHEN, fold, is_word, modernise
 from semasia.corpus.text.tokens import Types
+from semasia.support import cache
 from semasia.support.errors import SemasiaError, unknown
 from semasia.support.memory import release, take
 
 LAYERS = ("form", "lemma")
+
+_PARADIGM = 4  # forms
+_OWN_SHARE = 0.02
 
 
 class TargetTokens(NamedTuple):
@@ -37,10 +45,13 @@ class Matching:
     """Standard spellings by folded variant, from prepared corpora."""
     target_tokens: tuple[tuple[TargetTokens, ...], ...] = field(default=(), compare=False)
     """Per store."""
+    attested: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """For guessed lemmas that the corpus does not bear out, the form that stands for each."""
 
     def word(self, spelling: str) -> str:
         """The word that a spelling counts as, lemmatising aside."""
-        return fold(self.standard(spelling) if self.variants else spelling, self.keep_case)
+        word = fold(self.standard(spelling) if self.variants else spelling, self.keep_case)
+        return self.attested.get(word, word) if self.layer == "lemma" else word
 
     def standard(self, spelling: str) -> str:
         """The modern or standard spelling, with its capital letter."""
@@ -70,7 +81,53 @@ def choose_matching(
             "be lemmatised with --lang, or read tagged text (CoNLL-U, vertical files)."
         )
     variants = {k: v for store in stores for k, v in store.header.get("variants", {}).items()}
-    return Matching(layer or ("lemma" if has_lemmas else "form"), lang, keep_case, variants)
+    matching = Matching(layer or ("lemma" if has_lemmas else "form"), lang, keep_case, variants)
+    if matching.layer == "lemma" and can_lemmatise(lang):
+        return replace(matching, attested=_attested_forms(stores, matching))
+    return matching
+
+
+def _attested_forms(stores: Sequence[Store], matching: Matching) -> dict[str, str]:
+    """The lemmatiser's word list holds non-words such as *growe* and *preferr*. A guessed lemma
+    is kept if the corpus spells it so or has a paradigm of it; else its commonest form names it."""
+
+    def build(folder: Path) -> None:
+        hyphenated, forms_of = hyphenated_words(stores), defaultdict(Counter[str])
+        for store in stores:
+            for form, lemma, size in _guesses(store, matching, hyphenated):
+                forms_of[matching.word(lemma)][matching.word(form)] += size
+        found = {
+            lemma: min(forms, key=lambda form: (-forms[form], form))
+            for lemma, forms in forms_of.items()
+            if len(forms) < _PARADIGM and forms[lemma] < _OWN_SHARE * forms.total()
+        }
+        (folder / "forms.json").write_text(json.dumps(found), encoding="utf-8")
+
+    key = [1, version("simplemma"), [store.stamp() for store in stores], repr(matching)]
+    return json.loads((cache.entry("attested", key, build) / "forms.json").read_bytes())
+
+
+def _guesses(
+    store: Store, matching: Matching, hyphenated: set[str]
+) -> Iterator[tuple[str, str, int]]:
+    """Each form with its guessed lemma and its count; none from a source that gave lemmas."""
+    prepared = "simplemma" in (store.header.get("prepared", {}).get("lemmas") or "")
+    if "lemma" in store.layers and not prepared:
+        return iter(())
+    forms = list(map(matching.standard, mended_forms(store, hyphenated)))
+    counts, stored = np.zeros((2, len(forms)), np.int64)
+    for start in range(0, len(store.starts), 4 * SLICE):
+        ids = store.ids["form"][start : start + 4 * SLICE]
+        counts += np.bincount(ids, minlength=len(forms))
+        if prepared:
+            stored[ids] = store.ids["lemma"][start : start + 4 * SLICE]
+        release(*store.ids.values())
+    lemmas = (
+        store.types["lemma"].gather(stored).to_list()
+        if prepared
+        else lemmatise_all(forms, matching.lang or "")
+    )
+    return zip(forms, lemmas, counts.tolist(), strict=True)
 
 
 class _InTargets(NamedTuple):

@@ -1,7 +1,7 @@
 """One period's text as word ids, with the way back to the original."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -101,6 +101,12 @@ class Period:
     """Per document, the position of the use that it was chosen for, or -1."""
     maps: Sequence[WordMap]
     vocabulary_size: int
+    aside: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    """Where the stretches that hold no `uses` start and end, by turns. They are still context."""
+
+    def without(self, edges: np.ndarray) -> "Period":
+        """With more stretches set aside, which must not overlap those that are."""
+        return replace(self, aside=np.sort(np.append(self.aside, edges))) if len(edges) else self
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
@@ -108,11 +114,21 @@ class Period:
         return self.text.counts(self.vocabulary_size)
 
     @cached_property
+    def aside_counts(self) -> NDArray[np.int64]:
+        """How many occurrences of every word are set aside."""
+        starts, ends = self.aside[::2], self.aside[1::2]
+        counts = np.zeros(self.vocabulary_size, np.int64)
+        for batch in batches(boundaries(ends - starts)):
+            ids = self.text.ids[ranges(starts[batch], ends[batch] - starts[batch])]
+            counts += np.bincount(ids, minlength=len(counts))
+        return counts
+
+    @cached_property
     def use_counts(self) -> NDArray[np.int64]:
-        """The number of `uses` of every word: `counts`, unless the source marks its uses."""
+        """The number of `uses` of every word: those not set aside, or those the source marks."""
         marked = self.text.ids[self.marks[self.marks >= 0]]
         chosen = np.bincount(marked, minlength=self.vocabulary_size)
-        return np.where(chosen > 0, chosen, self.counts)
+        return np.where(chosen > 0, chosen, self.counts - self.aside_counts)
 
     @cached_property
     def document_edges(self) -> NDArray[np.int64]:
@@ -142,8 +158,8 @@ class Period:
         quotas = totals if most is None else np.minimum(totals, most)
         marked_ids = self.text.ids[marks]
         marked, size = np.isin(words, marked_ids), self.vocabulary_size
-        in_marks = positions_of(marked_ids, words, totals, quotas * marked, size)
-        in_text = positions_of(self.text.ids, words, totals, quotas * ~marked, size)
+        in_marks = positions_of(marked_ids, words, totals, quotas * marked, size, self.aside[:0])
+        in_text = positions_of(self.text.ids, words, totals, quotas * ~marked, size, self.aside)
         return [marks[a] if len(a) else b for a, b in zip(in_marks, in_text, strict=True)]
 
     def __getstate__(self) -> dict[str, Any]:

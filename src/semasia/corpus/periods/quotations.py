@@ -44,18 +44,25 @@ def quote(period: Period, positions: np.ndarray, reach: int = 20) -> list[Quotat
     return found
 
 
-def surroundings(period: Period, words: np.ndarray) -> pl.DataFrame:
-    """A row per sampled use, evenly spread over each word's uses.
+def surroundings(period: Period, words: np.ndarray, most: int = _SAMPLE) -> pl.DataFrame:
+    """`surroundings_at` a sample that is evenly spread over each word's uses."""
+    return surroundings_at(
+        period, np.concatenate([np.empty(0, np.int64), *period.uses(words, most)])
+    )
+
+
+def surroundings_at(period: Period, positions: np.ndarray) -> pl.DataFrame:
+    """A row per `position`.
 
     `word` is its id, and `form` and `tag` are as in the text. `-2`, `-1`, `1`
     and `2` are the tokens that far away, punctuation included, and null beyond the sentence.
     `last` says that the sentence ends within a token, and `first` that no word precedes it.
     """
-    positions = np.concatenate([np.empty(0, np.int64), *period.uses(words, _SAMPLE)])
     stores, tokens = period.tokens(positions)
     sentences = period.sentence_of(positions)
     table = pl.DataFrame(
         {
+            "position": positions,
             "word": period.text.ids[positions],
             "first": period.text.sentences[sentences] == positions,
         }

@@ -41,8 +41,13 @@ class SplitCorpus:
 
     @cached_property
     def use_counts(self) -> np.ndarray:
-        """Like `counts`, but only the marked uses of a word that has any."""
+        """Like `counts`, less those set aside; only the marked uses of a word that has any."""
         return np.stack([period.use_counts for period in self.periods])
+
+    @cached_property
+    def occurrences(self) -> np.ndarray:
+        """`use_counts` with those that are set aside."""
+        return self.use_counts + np.stack([period.aside_counts for period in self.periods])
 
     @cached_property
     def marked_words(self) -> list[str]:
@@ -60,6 +65,16 @@ class SplitCorpus:
         checked = choose_matching(self.source.stores, layer, self.matching.lang, False)
         documents = {period.name: period.documents for period in self.periods}
         return split(self.source, documents, replace(self.matching, layer=checked.layer))
+
+
+def comparable(uses: np.ndarray, min_uses: int) -> np.ndarray:
+    """Whether each word has `min_uses` both before and after the end of some period.
+
+    >>> comparable(np.array([[2, 5], [1, 0], [2, 1]]), 2).tolist()
+    [True, False]
+    """
+    before = np.cumsum(uses, axis=0)
+    return np.minimum(before, before[-1] - before).max(axis=0) >= max(min_uses, 1)
 
 
 def split(corpus: Corpus, periods: Mapping[str, pl.DataFrame], matching: Matching) -> SplitCorpus:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import regex
 
+from semasia.corpus.periods.names import name_rule
 from semasia.corpus.periods.period import Period
 from semasia.corpus.periods.quotations import surroundings
 from semasia.corpus.periods.split import SplitCorpus
@@ -14,7 +15,6 @@ from semasia.corpus.store.format import META
 FLAGS = ("numeral", "abbreviation", "name", "debris", "boilerplate", "one document", "one author")
 """A word that deserves several gets the first."""
 
-_NAME_TAG = r"(?i)^(PROPN|NE|NAM|NN?PS?|NP[0-9]+|NPR|SP|PM)$"
 _TAGGED = regex.compile(r"#\d+$|[_/]\p{L}+$")
 _ROMAN = r"^(M{0,3})(C[MD]|D?C{0,3})(X[CL]|L?X{0,3})(I[XV]|V?I{0,3})$"
 _SPELLINGS = (  # the flag, a pattern, and whether it holds for the commonest words too
@@ -22,6 +22,7 @@ _SPELLINGS = (  # the flag, a pattern, and whether it holds for the commonest wo
     ("numeral", regex.compile(r"(?!vi$)x{0,3}(i[xv]|v?i{0,3})$"), False),
     ("abbreviation", regex.compile(r".*\."), True),
     ("abbreviation", regex.compile(r"[b-df-hj-np-tv-xz]{1,4}$"), False),
+    ("debris", regex.compile(r"'\p{L}{1,2}$"), True),
     ("debris", regex.compile(r"(?=.*\p{Latin})(?=.*[\p{Greek}\p{Cyrillic}])"), True),
     ("debris", regex.compile(r".*([^\p{L}\p{M}\p{N}\p{Cf} '._·-]|(\p{L})\2{3})"), True),
     ("debris", regex.compile(r"\p{L}+\d\p{L}+$|[\p{Latin}\p{Greek}\p{Cyrillic}]$"), False),
@@ -33,7 +34,7 @@ _WORDS_AT_ONCE = 15_000
 
 def flag_words(corpus: SplitCorpus, words: np.ndarray) -> dict[str, np.ndarray]:
     """For each of `FLAGS`, whether each word deserves it in either period."""
-    rules = [_name_rule(period) for period in corpus.periods]
+    rules = [name_rule(period) for period in corpus.periods]
     parts = np.array_split(words, 1 + len(words) // _WORDS_AT_ONCE)
     found = [_flag_some(corpus, part, rules) for part in parts]
     return {flag: np.concatenate([part[flag] for part in found]) for flag in FLAGS}
@@ -95,36 +96,6 @@ def _habits(uses: pl.DataFrame, is_name: pl.Expr, vocabulary: Sequence[str]) -> 
     }
     marked = uses.select("word", name=is_name, **{k: v.fill_null(False) for k, v in habits.items()})
     return marked.group_by("word").mean()
-
-
-def _name_rule(period: Period) -> pl.Expr:
-    """Whether a use is a name; null where it cannot tell, as at the start of a sentence.
-
-    Where nouns are capitalised too, as in German, a name is a word that hardly ever follows an
-    article. The articles are found as the common words that lead to capitals and not to each other.
-    """
-    capital = r"^\p{Lu}\p{Ll}"
-    opens = pl.col("first") | pl.col("-1").str.contains(r"^[.:!?\"'\p{Pi}\p{Pf}\p{Ps}\p{Pd}]")
-    written: pl.Expr = pl.when(~opens).then(pl.col("form").str.contains(capital))
-
-    common = surroundings(period, np.sort(np.argsort(-period.counts, kind="stable")[:_COMMONEST]))
-    common = common.filter(pl.col("form").str.contains(r"^\p{Ll}"))
-    leads = common.group_by("word").agg(
-        pl.col("form").unique(), capital=pl.col("1").str.contains(capital).mean()
-    )
-    if (leads["capital"] > 0.4).sum() >= 8:
-        articles = leads.filter(pl.col("capital") > 0.4)["form"].explode()
-        articles = articles.filter(
-            ~articles.is_in(["von", "nach", "zu", "in", "bei", "aus", "und"])
-        )
-        known = pl.concat([articles, articles.str.to_titlecase()]).implode()
-        attribute = pl.col("-1").str.contains(r"^\p{Ll}{3,}e[nmrs]?$")
-        introduced = (pl.col("-1").is_in(known) | attribute).fill_null(False)
-        written &= introduced.mean().over("word") < 0.12
-    tagsets = (words.store.types.get("tag") for words in period.maps)
-    if not any(tags is not None and tags.str.contains(_NAME_TAG).any() for tags in tagsets):
-        return written  # the tags, if any, do not tell names from nouns in a way that we know
-    return pl.coalesce(pl.col("tag").str.contains(_NAME_TAG), written)
 
 
 def _uses_by_document(period: Period, words: np.ndarray) -> pl.DataFrame:

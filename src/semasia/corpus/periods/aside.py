@@ -1,0 +1,101 @@
+"""Sets aside the uses that are no evidence of a word's meaning: those in copies, and names."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from semasia.corpus.periods.copies import Copies, find_copies
+from semasia.corpus.periods.names import name_rule
+from semasia.corpus.periods.period import Period
+from semasia.corpus.periods.quotations import surroundings, surroundings_at
+from semasia.corpus.periods.split import SplitCorpus, comparable
+from semasia.support.errors import count, shorten, some
+
+_MOST_COPIED = (
+    0.6  # of a period; beyond that the text is made of formulas, and little would be left
+)
+_NOTABLE_IN_ALL, _NOTABLE_PASSAGE = 0.03, 0.002  # of a period's words
+_QUOTED_WORDS = 12
+
+_SAMPLE = 24
+_SOME_NAMES = 0.1
+_AT_ONCE = 500_000
+
+
+def without_copies(
+    corpus: SplitCorpus, warn: Callable[[str], None], remark: Callable[[str], None]
+) -> tuple[SplitCorpus, list[dict[str, Any]]]:
+    """The corpus with repeated text counted once, and per period what that set aside."""
+    is_number = ~pl.Series(corpus.vocabulary.words, dtype=pl.String).str.contains(r"\p{L}")
+    periods, summary, minor = [], [], 0
+    for period in corpus.periods:
+        copies, size = find_copies(period, is_number.to_numpy()), len(period.text.ids)
+        if copies.words > _MOST_COPIED * size:
+            warn(
+                f"In period {period.name}, {copies.words / size:.0%} of the text repeats itself. "
+                "That is too much to set aside, so every copy counts, and p and q are too small."
+            )
+            copies = Copies(copies.edges[:0], copies.documents[:0], (0, 0, 0))
+        elif sentence := _notable(corpus, period, copies):
+            warn(sentence)
+        else:
+            minor += copies.words
+        periods.append(period.without(copies.edges))
+        names = period.documents["id"].gather(copies.documents).to_list()
+        summary.append({"words": copies.words, "documents": names})
+    if minor:
+        remark(f"Passages that repeat were counted once, which set aside {count(minor, 'word')}.")
+    return replace(corpus, periods=tuple(periods)), summary
+
+
+def _notable(corpus: SplitCorpus, period: Period, copies: Copies) -> str:
+    size, (start, length, repeats) = len(period.text.ids), copies.commonest
+    found = []
+    if len(copies.documents):
+        names = some(period.documents["id"].gather(copies.documents), 3)
+        found.append(f"{count(len(copies.documents), 'reprinted document')} ({names})")
+    if length * repeats > _NOTABLE_PASSAGE * size:
+        words = period.text.ids[start : start + min(length, _QUOTED_WORDS)]
+        passage = shorten(" ".join(corpus.vocabulary[word] for word in words), 100)
+        found.append(f'a passage that comes {repeats:,} times ("{passage}")')
+    if not found and copies.words <= _NOTABLE_IN_ALL * size:
+        return ""
+    return (
+        f"Period {period.name} has copies: {' and '.join(found) or 'repeated passages'}. Each is "
+        f"counted once, which set aside {count(copies.words, 'word')} "
+        f"({copies.words / size:.1%} of the period)."
+    )
+
+
+def without_names(corpus: SplitCorpus, min_uses: int) -> SplitCorpus:
+    """Words that are names in some uses keep only their other uses, if `min_uses` are left."""
+    words = np.flatnonzero(comparable(corpus.use_counts, min_uses))
+    rules = [name_rule(period) for period in corpus.periods]
+    mixed = np.zeros(len(corpus.vocabulary), bool)
+    for period, rule in zip(corpus.periods, rules, strict=True):
+        for part in np.array_split(words, 1 + len(words) * _SAMPLE // _AT_ONCE):
+            shares = surroundings(period, part, _SAMPLE).select("word", name=rule)
+            shares = shares.group_by("word").mean().filter(pl.col("name") >= _SOME_NAMES)
+            mixed[shares["word"].to_numpy()] = True
+    words = np.flatnonzero(mixed)
+    found = [_names(*pair, words) for pair in zip(corpus.periods, rules, strict=True)]
+    pairs = list(zip(corpus.periods, found, strict=True))
+    named = [np.bincount(p.text.ids[at], minlength=len(mixed)) for p, at in pairs]
+    judged = comparable(corpus.use_counts - named, min_uses)
+    kept = (at[judged[period.text.ids[at]]] for period, at in pairs)
+    edges = (np.stack([at, at + 1], axis=1).ravel() for at in kept)
+    return replace(corpus, periods=tuple(map(Period.without, corpus.periods, edges)))
+
+
+def _names(period: Period, rule: pl.Expr, words: np.ndarray) -> np.ndarray:
+    """Where these words are names. A use that does not show it goes with most of the word's."""
+    name = rule.fill_null((rule.mean().over("word") > 0.5).fill_null(False))
+    found = [np.empty(0, np.int64)]
+    batch = np.cumsum(period.use_counts[words]) // _AT_ONCE
+    for number in np.unique(batch):
+        uses = surroundings_at(period, np.concatenate(period.uses(words[batch == number])))
+        found.append(uses.filter(name)["position"].to_numpy())
+    return np.sort(np.concatenate(found))

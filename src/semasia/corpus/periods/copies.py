@@ -1,0 +1,134 @@
+"""Finds text that repeats earlier text of its period: reprints, footers, running headers.
+
+Copies make chance look like change, since a test takes each as a new piece of evidence. They are
+found by shingles (Broder 1997), compared exactly, which unlike a sketch of each document also says
+which passages are the copies. Numbers all count as one word, so page numbers and dates may differ.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from semasia.corpus.arrays import batches, run_sums
+from semasia.corpus.periods.period import Period, Text
+
+SHINGLE = 7  # words
+LONG_PASSAGE = 12  # words; one repeat of so many is a copy
+OFTEN = 10  # repeats; so many make a copy of a shingle or of a short sentence
+
+_COPIED_DOCUMENT = 0.4  # of its words; OCR errors break most shingles of a true reprint
+_SHORTEST_DOCUMENT = 50
+_PLACE_BITS = 23
+_AT_ONCE = 1 << (_PLACE_BITS - 1)  # words; copies are looked for within so many, in order of date
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Copies(NamedTuple):
+    """Those of one period. The first of each set of copies is not among them."""
+
+    edges: np.ndarray
+    """Where each copied stretch starts and ends, by turns."""
+    documents: np.ndarray
+    """The rows of the documents that are copies as a whole."""
+    commonest: tuple[int, int, int]
+    """The passage that fills the most text: its first position, its length, and its repeats."""
+
+    @property
+    def words(self) -> int:
+        """How many words are in copies."""
+        return int(self.edges[1::2].sum() - self.edges[::2].sum())
+
+
+def find_copies(period: Period, is_number: np.ndarray) -> Copies:
+    """`is_number` says that of each word of the vocabulary."""
+    keys = np.random.default_rng(0).integers(1 << 63, size=len(is_number), dtype=np.uint64)
+    keys[is_number] = _MIXER
+    text, edges, documents, commonest = period.text, [], [], (0, 0, 0)
+    for batch in batches(text.sentences, _AT_ONCE):
+        sentences = text.sentences[batch.start : batch.stop + 1]
+        start, end = sentences[0], min(sentences[-1], sentences[0] + 2 * _AT_ONCE)
+        part = Text(text.ids[start:end], np.unique(np.minimum(sentences, end)) - start)
+        limits = np.clip(period.document_edges - start, 0, end - start)
+        copied, whole, (place, length, repeats) = _copies_in(part, keys[part.ids], limits)
+        edges.append(start + edges_of(copied))
+        documents.append(np.flatnonzero(whole))
+        if length * repeats > commonest[1] * commonest[2]:
+            commonest = int(start + place), length, repeats
+    none = np.empty(0, np.int64)
+    whole = np.unique(np.concatenate([none, *documents]))
+    return Copies(np.concatenate([none, *edges]), whole, commonest)
+
+
+def edges_of(inside: np.ndarray) -> np.ndarray:
+    """
+    >>> edges_of(np.array([0, 1, 1, 0, 1], bool)).tolist()
+    [1, 3, 4, 5]
+    """
+    return np.flatnonzero(np.diff(inside, prepend=False, append=False))
+
+
+def _copies_in(
+    text: Text, keys: np.ndarray, document_edges: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, tuple[int, int, int]]:
+    size = len(keys)
+    shingles = keys[: max(size - SHINGLE + 1, 0)].copy()
+    for offset in range(1, SHINGLE):
+        shingles *= _MIXER
+        shingles += keys[offset : offset + len(shingles)]
+    again, times = _repeats(shingles)
+    starts, ends = edges_of(again).reshape(-1, 2).T
+    long = ends - starts > LONG_PASSAGE - SHINGLE
+    often = np.flatnonzero(again & (times >= OFTEN))
+    copied = _covered(
+        np.append(starts[long], often), np.append(ends[long] - 1, often) + SHINGLE, size
+    )
+
+    lengths = np.diff(text.sentences)
+    pairs = keys * _MIXER + np.roll(keys, -1) * keys
+    pairs[text.sentences[1:] - 1] = keys[text.sentences[1:] - 1]
+    short = np.flatnonzero((lengths > 1) & (lengths < SHINGLE))
+    line_again, line_times = _repeats(np.add.reduceat(pairs, text.sentences[:-1])[short])
+    lines = short[line_again & (line_times >= OFTEN)]
+    copied |= _covered(text.sentences[lines], text.sentences[lines + 1], size)
+
+    sizes = np.diff(document_edges)
+    shared = run_sums(_covered(starts, ends - 1 + SHINGLE, size), document_edges)
+    whole = (shared > _COPIED_DOCUMENT * sizes) & (sizes >= _SHORTEST_DOCUMENT)
+    # One long file that holds many texts may repeat a part of itself, and is no copy for that.
+    whole &= (sizes < size / 10) | (shared > 0.9 * sizes)
+    copied |= np.repeat(whole, sizes)
+
+    commonest = (0, 0, 0)
+    if len(often):
+        first = int(times.argmax())
+        length = SHINGLE - 1 + int(np.append(times[first:] >= 0.9 * times[first], False).argmin())
+        commonest = first, length, int(times[first])
+    if len(lines):
+        best = int((line_times * lengths[short]).argmax())
+        line = int(text.sentences[short[best]]), int(lengths[short[best]]), int(line_times[best])
+        commonest = max(commonest, line, key=lambda passage: passage[1] * passage[2])
+    return copied, whole, commonest
+
+
+def _repeats(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each hash has come before, and how often it comes in all."""
+    bits = np.uint64(_PLACE_BITS)
+    # With its place in the lowest bits, a plain sort is also a stable one, and far faster.
+    packed = np.sort((hashes * _MIXER) >> bits << bits | np.arange(len(hashes), dtype=np.uint64))
+    places = (packed & np.uint64((1 << _PLACE_BITS) - 1)).astype(np.int64)
+    packed >>= bits
+    later = np.flatnonzero(packed[1:] == packed[:-1]) + 1
+    opens = np.flatnonzero(np.diff(later, prepend=-1) > 1)
+    sizes = np.diff(opens, append=len(later))
+    again, times = np.zeros(len(hashes), bool), np.ones(len(hashes), np.int32)
+    again[places[later]] = True
+    times[places[later]] = np.repeat(sizes + 1, sizes)
+    times[places[later[opens] - 1]] = sizes + 1
+    return again, times
+
+
+def _covered(starts: np.ndarray, ends: np.ndarray, size: int) -> np.ndarray:
+    depth = np.zeros(size + 1, np.int32)
+    np.add.at(depth, starts, 1)
+    np.add.at(depth, ends, -1)
+    return depth.cumsum(dtype=np.int32)[:-1] > 0
