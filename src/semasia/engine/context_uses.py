@@ -76,6 +76,7 @@ class ContextUses(UseVectors):
     def references(self) -> list[list[Uses]]:
         return list(self.each(reference_words(self.job), REFERENCE_USES))
 
+    @cached_property
     def with_roles(self) -> "ContextSpace":
         """The space whose use vectors also hold the grammar on either side of the word."""
         from semasia.spaces.contexts import role_vectors

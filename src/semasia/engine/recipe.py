@@ -8,7 +8,8 @@ from typing import Any
 
 from semasia.support.errors import SemasiaError, unknown
 
-STAGES = ("space", "encoder", "postprocess", "alignment", "senses", "measure", "decision")
+REPRESENTING = ("space", "encoder", "postprocess", "alignment", "senses")
+STAGES = (*REPRESENTING, "measure", "decision", "kind")
 """Those that have parts, in the order in which they run."""
 CONFIRM = "confirm"
 """The last stage, which names a whole recipe in place of a part."""
@@ -42,6 +43,7 @@ class Recipe:
     senses: Part | None = None
     measure: Part
     decision: Part | None = None
+    kind: Part | None = None
     confirm: Part | None = None
     """A recipe that scores the leading words again: `Part("contextual", words=20)`."""
     run: Mapping[str, Any] = field(default_factory=dict)

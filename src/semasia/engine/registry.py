@@ -6,6 +6,7 @@ A part is a function whose keyword-only arguments are its settings, each with a 
     postprocess, alignment, senses   (job, representation) -> representation
     measure                          (job, representation, words) -> Scores
     decision                         (job, scores, measure) -> 1, 0 or NaN for each of job.words
+    kind                             (job, representation, scores, labels) -> columns
 
 A recipe with no space or encoder hands its measure None as the representation.
 """

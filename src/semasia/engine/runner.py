@@ -1,7 +1,7 @@
 """The one runner: a plan and a corpus in, a table of scores and labels out.
 
 The stages run in order: `represent` (space or encoder, postprocess, alignment, senses), the
-measure, the decision, and last confirm.
+measure, the decision, the kind of each change, and last confirm.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ from semasia.corpus.periods.split import SplitCorpus, shuffle_dates
 from semasia.corpus.periods.targets import with_targets
 from semasia.engine.job import OK, Job, Measure, Outcome, Scores
 from semasia.engine.plan import Confirmation, Plan
+from semasia.engine.recipe import REPRESENTING
 from semasia.engine.rows import choose_rows, tabulate
 from semasia.engine.timeline import begin_timeline, with_full_periods
 from semasia.results.table import reading_order
@@ -54,6 +55,9 @@ def run(
         # BLAS sums in another order on more threads, which would change the last digits.
         with threadpool_limits(1, "blas"):
             representation, scores, labels = (_follow if job.chronology else _compare)(plan, job)
+            if "kind" in plan.steps:
+                kinds = plan.steps["kind"](job, representation, scores, labels)
+                scores = replace(scores, columns=scores.columns | kinds)
     table, ids = tabulate(job, rows, scores or Scores(np.empty(0)), labels)
     _note_gaps(plan, job, table)
 
@@ -81,7 +85,7 @@ def represent(plan: Plan, job: Job) -> Any:
     for stage, step in plan.steps.items():
         if stage in ("space", "encoder"):
             representation = step(job)
-        elif stage not in ("measure", "decision"):
+        elif stage in REPRESENTING:
             representation = step(job, representation)
     return representation
 

@@ -11,6 +11,7 @@ from msgspec import Meta
 from semasia.corpus.periods.split import SplitCorpus
 from semasia.engine.job import Job
 from semasia.engine.plan import Plan
+from semasia.engine.recipe import REPRESENTING
 from semasia.engine.registry import Kind
 from semasia.support import executor
 from semasia.support.errors import SemasiaError
@@ -177,9 +178,7 @@ def import_space(path: Path, corpus: SplitCorpus) -> "Space":
 
 def check_export(plan: Plan, path: Path) -> None:
     """Refuse before the work what can be refused then."""
-    given = [
-        step.gives for step in plan.steps.values() if step.stage not in ("measure", "decision")
-    ]
+    given = [step.gives for step in plan.steps.values() if step.stage in REPRESENTING]
     if not given or (given[-1] is not None and DENSE not in given[-1]):
         raise SemasiaError(f"Recipe {plan.name} has no dense word vectors to save. Use sgns-op-cd.")
     export_paths(path)

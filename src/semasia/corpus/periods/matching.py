@@ -92,7 +92,8 @@ def _attested_forms(stores: Sequence[Store], matching: Matching) -> dict[str, st
     is kept if the corpus spells it so or has a paradigm of it; else its commonest form names it."""
 
     def build(folder: Path) -> None:
-        hyphenated, forms_of = hyphenated_words(stores), defaultdict(Counter[str])
+        hyphenated = hyphenated_words(stores)
+        forms_of: dict[str, Counter[str]] = defaultdict(Counter)
         for store in stores:
             for form, lemma, size in _guesses(store, matching, hyphenated):
                 forms_of[matching.word(lemma)][matching.word(form)] += size

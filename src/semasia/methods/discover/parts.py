@@ -57,7 +57,7 @@ def shift_over_time(
 
     def test_all() -> dict[str, np.ndarray]:
         return timeline.survey_histories(
-            timeline.UsesByDate(contexts.with_roles(), chronology, design),
+            timeline.UsesByDate(contexts.with_roles, chronology, design),
             Calendar(*years),
             tested,
             [corpus.vocabulary[word] for word in tested],
@@ -123,21 +123,23 @@ def shift(
     tested = job.shared_words(job.min_uses)
 
     def test_all() -> dict[str, np.ndarray]:
-        vectors = UsesByUnit(contexts.with_roles(), corpus.periods, design)
+        vectors = UsesByUnit(contexts.with_roles, corpus.periods, design)
         names = [corpus.vocabulary[word] for word in tested]
         return survey(vectors, tested, names, job.seed, job.jobs)
 
     key = [VERSION, contexts.key, design.digest, job.min_uses]
     found = cache.arrays("discovery", key, test_all)
     if not design.testable:
-        found |= dict.fromkeys(("p", "q", "low", "high"), np.full(len(tested), np.nan))
+        found |= dict.fromkeys(
+            ("p", "q", "low", "high", "detectable"), np.full(len(tested), np.nan)
+        )
     if "drift" not in job.summary:
         describe_drift(job, found["shift"], found["q"], design)
         list_arrivals(job)
 
     rows = np.searchsorted(tested, words)
     flags = flag_words(corpus, words)
-    names = ("low", "high", "p", "q", "shift", "standing", "noise_floor")
+    names = ("low", "high", "p", "q", "shift", "standing", "noise_floor", "detectable")
     columns = {name: found[name][rows] for name in names}
     columns["flag"] = np.select(list(flags.values()), list(flags), "")
     reason = "no comparable uses" if job.control else "no context"
@@ -178,6 +180,31 @@ def stands_out(
             "bring them back, add --set decision.allow=name,numeral or decision.allow=all."
         )
     return changed & ~barred
+
+
+@part("kind", "rescoring")
+def rescoring(
+    job: Job, representation: object, scores: Scores, labels: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Whether a changed word changed in sense, phrase, word class, topic or style, and why.
+
+    The word is scored again without a phrase's uses, within one word class, and against the
+    passages around it.
+    """
+    from semasia.methods.discover.kinds import Inquiry
+    from semasia.methods.discover.uses import Examiner
+
+    kinds, reasons = np.full((2, len(job.words)), "", object)
+    rows = np.flatnonzero((labels == 1) & ~np.isnan(scores.values))
+    if len(rows):
+        contexts = representation if isinstance(representation, ContextUses) else None
+        examiner = Examiner(contexts or context_uses(job, DIM, WINDOW))
+        cuts = scores.later if isinstance(scores, TimelineScores) else np.ones(len(job.words))
+        samples = examiner.samples(job.words[rows], cuts[rows].astype(int))
+        for row, uses in zip(rows, samples, strict=True):
+            inquiry = Inquiry(examiner, uses, int(job.words[row]), scores.values[row])
+            kinds[row], reasons[row] = inquiry.verdict()
+    return {"kind": kinds, "kind_reason": reasons}
 
 
 def describe_drift(job: Job, shifts: np.ndarray, q: np.ndarray, design: Design) -> None:

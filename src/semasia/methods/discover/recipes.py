@@ -8,6 +8,7 @@ RECIPES = {
         space=Part("contexts"),
         measure=Part("shift"),
         decision=Part("stands-out"),
+        kind=Part("rescoring"),
         run={"min_uses": 20, "copies": "once", "names": "aside"},
         cites=(
             "semasia's own. Use vectors follow Schütze (1998), Automatic Word Sense "

@@ -8,13 +8,14 @@ from scipy.stats import false_discovery_control
 from semasia.methods.discover.shift import DocumentStyles, Shift, shift, supported
 from semasia.spaces.space import unit_rows
 from semasia.spaces.unit_means import UsesByUnit
+from semasia.statistics.neighbours import cluster_test
 from semasia.statistics.permutation import Test, permutation_test
 from semasia.support.hashing import generator
 from semasia.support.parallel import checkpoint
 from semasia.support.progress import progress
 from semasia.support.resuming import shard_arrays
 
-VERSION = 7
+VERSION = 8
 
 _Z_95 = 1.96
 
@@ -22,6 +23,15 @@ Findings = dict[str, np.ndarray]
 
 _USES_PER_SHARD = 2_000_000
 _FEWEST_WORDS, _USUAL_SHARDS = 100, 24
+
+_CLUSTER_SHARE = 0.2  # of the error rate
+_PLAIN_Q, _PLAIN_STANDING = 0.01, 3.0
+_DOUBTFUL_P, _DOUBTFUL_STANDING = 0.1, 1.5
+_USES_FOR_A_CLUSTER, _CLUSTERED_USES, _CLUSTER_PEERS = 50, 600, 60
+
+# Half of a word's later uses traded with another word's give a shift of about a third of this.
+_UNRELATED = 0.6
+_CHANCE_TO_BE_FOUND = 6.0  # deviations
 
 _PEERS = 400
 _STEP = 25
@@ -49,7 +59,57 @@ def survey(
         test = permutation_test(*plain, generator("permutations", seed, names[index]))
         return findings(shift(earlier, later), test)
 
-    return conclude(examine_each(vectors, words, no_findings(vectors), examine, jobs))
+    found = conclude(examine_each(vectors, words, no_findings(vectors), examine, jobs))
+    if vectors.design.strata == 1 and vectors.design.testable:
+        found |= with_clusters(vectors, words, names, found, seed, jobs)
+    return found
+
+
+def with_clusters(
+    vectors: UsesByUnit,
+    words: np.ndarray,
+    names: Sequence[str],
+    found: Findings,
+    seed: int,
+    jobs: int,
+) -> Findings:
+    """`p`, `q` and `standing` after a second test, for a small cluster of new uses.
+
+    It is spent on the words that the first test leaves in doubt. The others count as failing it,
+    and the two tests share the error rate, so neither the screening nor the second try adds to it.
+    """
+    p, deviations = found["p"] / (1 - _CLUSTER_SHARE), found["standing"].copy()
+    sizes = np.min([period.use_counts[words] for period in vectors.periods], axis=0)
+    enough = np.flatnonzero((sizes >= _USES_FOR_A_CLUSTER) & ~np.isnan(p))
+    plain = (found["q"] < _PLAIN_Q) & (deviations > _PLAIN_STANDING)
+    doubtful = enough[((p < _DOUBTFUL_P) & (deviations > _DOUBTFUL_STANDING) & ~plain)[enough]]
+    doubtful = doubtful[np.argsort(-deviations[doubtful])[: 20 + len(words) // 25]]
+    peers = enough[:: max(1, len(enough) // _CLUSTER_PEERS)]
+    tried = np.union1d(doubtful, peers)
+
+    def examine(index: int, uses: Sequence[np.ndarray]) -> Findings:
+        step = -(-sum(map(len, uses)) // _CLUSTERED_USES)
+        drawn = [at[::step] for at in uses]
+        owners = [units.at(at) for units, at in zip(vectors.design.periods, drawn, strict=True)]
+        late = np.repeat([False, True], list(map(len, drawn)))
+        rows = np.concatenate([vectors.use_vectors(*pair) for pair in enumerate(drawn)])
+        random = generator("clusters", seed, names[tried[index]])
+        units = 2 * np.concatenate(owners) + late
+        test = cluster_test(rows, late, units, random if tried[index] in doubtful else None)
+        return {"test": np.array(test)}
+
+    if len(doubtful) and len(peers) >= _CLUSTER_PEERS // 3:
+        blank = {"test": np.full(2, np.nan)}
+        excess, by_cluster = examine_each(vectors, words[tried], blank, examine, jobs)["test"].T
+        usual = excess[np.isin(tried, peers)]
+        spread = _MAD_TO_SD * np.median(np.abs(usual - np.median(usual)))
+        stands = (excess - np.median(usual)) / max(spread, 1e-6)
+        better = by_cluster / _CLUSTER_SHARE < np.minimum(p[tried], 1)
+        p[tried[better]] = by_cluster[better] / _CLUSTER_SHARE
+        deviations[tried[better]] = np.maximum(deviations[tried], stands)[better]
+    p, q, known = np.minimum(p, 1), np.full(len(p), np.nan), ~np.isnan(p)
+    q[known] = false_discovery_control(p[known]) if known.any() else []
+    return {"p": p, "q": q, "standing": deviations}
 
 
 def findings(moved: Shift, test: Test) -> Findings:
@@ -68,11 +128,11 @@ def conclude(found: Findings) -> dict[str, np.ndarray]:
     size, error, noise, units, p, spread = found["figures"].T
     known = ~np.isnan(size)
     chance = np.maximum(noise, 0) * spread
-    q, own, deviations = np.full((3, len(size)), np.nan)
+    q, own, deviations, spreads = np.full((4, len(size)), np.nan)
     if known.any():
         q[known] = false_discovery_control(p[known])
         own[known] = own_share(*found["means"][known].swapaxes(0, 1))
-        deviations[known] = standing(_unbounded(size * own)[known], units[known])
+        deviations[known], spreads[known] = standing(_unbounded(size * own)[known], units[known])
     return {
         "score": own * supported(size, chance),
         "low": own * supported(size - _Z_95 * error, chance),
@@ -82,7 +142,20 @@ def conclude(found: Findings) -> dict[str, np.ndarray]:
         "shift": size,
         "standing": deviations,
         "noise_floor": own * supported(_Z_95 * chance, chance),
+        "detectable": smallest_share(np.maximum(_CHANCE_TO_BE_FOUND * chance, 3 * spreads)),
     }
+
+
+def smallest_share(needed: np.ndarray) -> np.ndarray:
+    """The share of the later uses that an unrelated new sense must have to add this shift.
+
+    A share s moves the mean by s² / (1 - s + s²) of the distance between unrelated words.
+
+    >>> smallest_share(np.array([0.2, 0.9])).tolist()
+    [0.5, 1.0]
+    """
+    part = np.clip(needed / _UNRELATED, 1e-9, 1 - 1e-9)
+    return ((np.sqrt(part * (4 - 3 * part)) - part) / (2 * (1 - part))).round(2)
 
 
 def _unbounded(shifts: np.ndarray) -> np.ndarray:
@@ -147,13 +220,15 @@ def _foreseen(start: np.ndarray, end: np.ndarray) -> np.ndarray:
 
 
 def standing(shifts: np.ndarray, evidence: np.ndarray) -> np.ndarray:
-    """Robust deviations of each shift above those of the words with about as much evidence."""
+    """Two rows: how many robust deviations each shift lies above those of the words with about as
+    much evidence, and the size of one deviation."""
     order = np.argsort(evidence, kind="stable")
-    deviations = np.empty(len(shifts))
+    deviations, spreads = found = np.empty((2, len(shifts)))
     for first in range(0, len(order), _STEP):
         start = max(0, min(first - (_PEERS - _STEP) // 2, len(order) - _PEERS))
         peers, words = shifts[order[start : start + _PEERS]], order[first : first + _STEP]
         centre = np.median(peers)
         spread = _MAD_TO_SD * np.median(np.abs(peers - centre))
         deviations[words] = (shifts[words] - centre) / max(spread, 1e-6)
-    return deviations
+        spreads[words] = spread
+    return found

@@ -1,0 +1,177 @@
+"""What kind of change a word underwent: of sense, phrase, word class, topic or style.
+
+Each duller explanation is put to a test. The uses that it would account for are taken out, or like
+is compared with like, and the word is scored again. What none accounts for is a change of sense.
+"""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from semasia.corpus.periods.quotations import written_forms
+from semasia.methods.discover.phrases import Phrase, moved_phrases
+from semasia.methods.discover.uses import Examiner, WordUses
+
+_EXPLAINED = 0.5  # of the shift beyond the usual one
+_LEAST_SHIFT, _CHANCE = 0.04, 0.6  # under this, or this much of its noise, a shift is none
+_MOST_PHRASES = 3
+_LEAST_IN_PHRASES = 0.3  # of one period's uses
+_FORMULA = 5  # words
+_CLASS_MOVE = 0.25
+_SHARED_CLASS, _SURE_OF_CLASS = 0.15, 0.7
+_FUNCTION_WORDS = 150
+_TOPIC_MOVE = 2.0  # times the word's own
+
+
+class Verdict(NamedTuple):
+    """One word's."""
+
+    kind: str
+    reason: str
+
+
+class Inquiry:
+    """The tests of one word. Each finds its kind, or leaves the uses that it cannot explain."""
+
+    def __init__(self, examiner: Examiner, uses: WordUses, word: int, score: float) -> None:
+        self._examiner, self._uses, self._word = examiner, uses, word
+        self._spelled = examiner.corpus.vocabulary
+        self._kept = np.ones(len(uses.late))
+        self._whole = self._left = uses.shift(self._kept)[0]
+        self._scale = score / max(self._whole, 1e-6)
+        self._context = examiner.context(uses)
+        self._classes = examiner.classes.of(uses.positions)
+        self._besides: list[str] = []
+
+    def verdict(self) -> Verdict:
+        """The first explanation that holds."""
+        if self._whole:
+            for test in (
+                self._phrase,
+                self._word_class,
+                self._style,
+                self._construction,
+                self._topic,
+            ):
+                if found := test():
+                    return Verdict(found.kind, f"{found.kind}: {found.reason}")
+        return Verdict("sense", f"sense: {self._sense()}")
+
+    def _explained(self, left: float, noise: float, share: float = 0.25) -> bool:
+        """Whether what is `left` is no longer a change. An explanation that accounts for a larger
+        `share` of the uses is given more credit."""
+        usual, deviation = self._examiner.usual
+        small = left - usual < _EXPLAINED * (self._whole - usual)
+        return small and left < usual + max(2 * share * deviation, _CHANCE * noise, _LEAST_SHIFT)
+
+    def _score(self, left: float) -> str:
+        return f"the score is {self._scale * left:.2f}"
+
+    def _phrase(self, grammatical: bool = False) -> Verdict | None:
+        uses, kept = self._uses, self._kept
+        taken: list[Phrase] = []
+        for phrase in moved_phrases(self._context, uses.late, uses.weights * kept):
+            if (
+                phrase.grammatical != grammatical
+                or kept @ phrase.inside < 0.5 * phrase.inside.sum()
+            ):
+                continue
+            taken.append(phrase)
+            kept = kept * ~phrase.inside
+            left, noise = uses.shift(kept)
+            share = max(np.sum([one.shares for one in taken], axis=0))
+            if share >= _LEAST_IN_PHRASES and self._explained(left, noise, share):
+                said = " and ".join(map(self._describe, taken))
+                after = self._score(left) if left or noise else "too few are left to score"
+                formula = len(taken[0].words) + 1 >= _FORMULA
+                return Verdict("style" if formula else "phrase", f"{said}; without them {after}")
+            if len(taken) == _MOST_PHRASES or grammatical:
+                break
+        if taken and not grammatical:
+            self._kept, self._left = kept, left
+            self._besides += [f'"{self._written(phrase)}"' for phrase in taken]
+        return None
+
+    def _construction(self) -> Verdict | None:
+        return self._phrase(grammatical=True)
+
+    def _written(self, phrase: Phrase) -> str:
+        """In its commonest spelling, so that a search of the texts finds it."""
+        periods, lines = self._examiner.corpus.periods, Counter[str]()
+        edges = np.cumsum(list(map(len, self._uses.positions)))[:-1]
+        offsets = sorted([0, *phrase.words])
+        for period, at, inside in zip(
+            periods, self._uses.positions, np.split(phrase.inside, edges), strict=True
+        ):
+            if inside.any():
+                forms = written_forms(period, (at[inside][:20, None] + offsets).ravel())
+                lines.update(" ".join(line) for line in np.reshape(forms, (-1, len(offsets))))
+        return lines.most_common(1)[0][0]
+
+    def _describe(self, phrase: Phrase) -> str:
+        later = phrase.shares[1] > phrase.shares[0]
+        share = phrase.inside[self._uses.late == later].mean()
+        return (
+            f'{share:.0%} of {"later" if later else "earlier"} uses are "{self._written(phrase)}"'
+        )
+
+    @cached_property
+    def _class_shares(self) -> np.ndarray:
+        assert self._classes
+        weights = self._uses.weights * self._kept
+        return np.stack(
+            [self._classes.shares(weights * s) for s in (~self._uses.late, self._uses.late)]
+        )
+
+    def _word_class(self) -> Verdict | None:
+        if not (classes := self._classes):
+            return None
+        earlier, later = shares = self._class_shares
+        lost, gained = np.maximum(earlier - later, 0), np.maximum(later - earlier, 0)
+        if lost @ classes.distances @ gained < _CLASS_MOVE * max(gained.sum(), 1e-9):
+            return None
+        risen, shared = int(gained.argmax()), int(shares.min(axis=0).argmax())
+        said = (
+            f"{later[risen]:.0%} of later and {earlier[risen]:.0%} of earlier uses stand "
+            f"{classes.names[risen]}"
+        )
+        chances = [classes.given(side)[:, shared] for side in shares]
+        within = np.choose(self._uses.late, chances) > _SURE_OF_CLASS
+        left, noise = self._uses.shift(self._kept * within)
+        if shares[:, shared].min() >= _SHARED_CLASS and noise:
+            if self._explained(left, noise):
+                return Verdict("word class", f"{said}; within one class {self._score(left)}")
+        elif not classes.nominal[[risen, lost.argmax()]].all():
+            return Verdict("word class", f"{said}; too few share a class to compare them")
+        return None
+
+    def _style(self) -> Verdict | None:
+        if not self._classes or self._word >= _FUNCTION_WORDS:
+            return None
+        if (self._class_shares @ self._classes.nominal).max() > 0.5:
+            return None
+        return Verdict("style", f"a function word, number {self._word + 1} by frequency")
+
+    def _topic(self) -> Verdict | None:
+        """A new sense changes a word's own contexts first. A new topic changes the passages."""
+        uses, passages = self._uses, self._examiner.passages(self._uses)
+        pairs = (uses.vectors, uses.vectors), (uses.vectors, passages), (passages, passages)
+        own, shared, around = (uses.product(*pair, self._kept) for pair in pairs)
+        if min(own, shared) <= 0 or around < _TOPIC_MOVE * own:
+            return None
+        left = self._left * max(1 - shared**2 / around / own, 0)
+        then, now = self._examiner.subjects(uses)
+        return Verdict(
+            "topic",
+            f"the passages around it ({then}; later {now}) moved {around / own:.1f} times as far "
+            f"as its own contexts; with topic held alike {self._score(left)}",
+        )
+
+    def _sense(self) -> str:
+        then, now = self._examiner.collocates(self._uses, self._context, self._kept > 0)
+        said = f"earlier next to {then}; later next to {now}"
+        if self._besides:
+            return f"{said}; without {' and '.join(self._besides)} {self._score(self._left)}"
+        return f"{said}; no phrase, word class or topic accounts for it"
