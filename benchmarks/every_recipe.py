@@ -2,8 +2,8 @@
 
     python benchmarks/every_recipe.py DATA WORK [--latin-seeds 0,1] [--planted-seeds 0,1]
 
-Prints the rows of docs/recipes.md. Each finished run is kept in WORK, so the script can be stopped
-and started again. Processor time and memory are those of the whole Latin command with `--jobs 1`,
+Prints the rows of docs/measurements.md. Each finished run is kept in WORK, so the script can be
+stopped and resumed. Processor time and memory are those of the whole Latin command with `--jobs 1`,
 from an empty cache and with seed 0. To be affordable without a GPU, recipes with an encoder get one
 seed, 25 uses a period and every fifth planted target, and are not timed.
 """
