@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec.inspect as types
 import typer
-from internals import COMMANDS, PARTS, RECIPES, run_settings, settings_of
+from internals import COMMANDS, CONFIRM, PARTS, RECIPES, needs_of, run_settings, settings_of
 
 import semasia
 
@@ -117,6 +117,9 @@ def recipes():
             (stage, f"[{part.name}](parts.md#{stage}{part.name})", assignments(part.settings))
             for stage, part in recipe.parts.items()
         ]
+        if second := recipe.confirm:
+            link = f"[{second.name}](#{second.name})"
+            rows += [("[confirm](parts.md#confirm)", link, assignments(second.settings))]
         rows += [("[run](parts.md#run)", "", assignments(recipe.run))] if recipe.run else []
         yield from (f"## {name}", recipe.summary, table(("Stage", "Part", "Settings"), rows))
         yield recipe.cites and f"**Source:** {recipe.cites}"
@@ -133,6 +136,16 @@ def parts():
         yield f"## {stage}"
         for name, function in sorted(functions.items()):
             yield from (f"### {stage}={name}", *described(stage, name, function))
+            if needs := needs_of(stage, name):
+                yield f"**Needs:** {'; '.join(needs)}."
+    yield "## confirm"
+    yield (
+        f"`--set confirm=RECIPE` names a recipe (by default {code(CONFIRM['recipe'])}) that scores "
+        "the leading words again. `--set confirm.words=N`, or `--confirm N`, gives their number "
+        f"(by default {CONFIRM['words']}; 0 for none). The stage runs only if you or the recipe "
+        "set one of these. The second recipe's settings take the same prefix, as in "
+        "`confirm.encoder.uses`."
+    )
     yield from ("## run", "Every recipe has these settings.")
     yield from described("run", "run", run_settings)
 
