@@ -18,6 +18,7 @@ def demo(
     out: options.Out = None,
     form: options.OutputFormat = options.Format.table,
     top: options.Top = 25,
+    kind: options.Kinds = None,
 ) -> None:
     """Show which words changed in the State of the Union addresses.
 
@@ -29,10 +30,11 @@ def demo(
     from semasia.api.results import holds_report, report_file
 
     check_out(out)
+    kinds = options.chosen_kinds(kind)
     comparison = semasia.compare(addresses(), periods=PERIODS, lang="en")
     comparison.request["demo"] = True  # so that `explain` finds the texts again
     comparison.request["title"] = "State of the Union addresses"
-    deliver(comparison, out, form, top)
+    deliver(comparison, out, form, top, kinds)
     if out is not None:
         path = report_file(out) if holds_report(out) else comparison.report(out)
         tell(f"Open the report in a browser: {path.resolve().as_uri()}")
@@ -86,6 +88,7 @@ def compare(
     ] = None,
     form: options.OutputFormat = Format.table,
     top: options.Top = 40,
+    kind: options.Kinds = None,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -98,6 +101,7 @@ def compare(
     """
 
     check_out(out)
+    kinds = options.chosen_kinds(kind)
     comparison = semasia.compare(
         *sources,
         periods=periods,
@@ -117,7 +121,7 @@ def compare(
         vectors=vectors,
         **reading,
     )
-    deliver(comparison, out, form, top)
+    deliver(comparison, out, form, top, kinds)
 
 
 def check_out(out: Path | None) -> None:
@@ -129,14 +133,20 @@ def check_out(out: Path | None) -> None:
         check_output(out, is_result)
 
 
-def deliver(comparison: "Comparison", out: Path | None, form: Format, top: int) -> None:
+def deliver(
+    comparison: "Comparison", out: Path | None, form: Format, top: int, kinds: list[str]
+) -> None:
     """Save first, so that a closed pipe loses nothing; then print."""
     from semasia.report.comparison import comparison_view
+    from semasia.report.kinds import of_kinds
 
     if out is not None:
         comparison.save(out)
     emit(
-        form, comparison.table, lambda: comparison_view(comparison, top), **comparison.description()
+        form,
+        of_kinds(comparison, kinds),
+        lambda: comparison_view(comparison, top, kinds),
+        **comparison.description(),
     )
     if out is not None:
         tell(f"Saved in {out}. To browse it: semasia report {out} --open")
@@ -182,6 +192,7 @@ def timeline(
         bool, Option("--paths", help="Print a row for each word in each period, not one per word.")
     ] = False,
     top: options.Top = 40,
+    kind: options.Kinds = None,
     *,
     reading: dict[str, Any],
 ) -> None:
@@ -192,12 +203,14 @@ def timeline(
       semasia timeline speeches.csv --every 20 --out history
       semasia timeline latin.jsonl --every 100 --periods -200..599 --word sacramentum
     """
+    from semasia.report.kinds import of_kinds
     from semasia.report.timeline import timeline_view
     from semasia.results.folder import is_timeline
     from semasia.support.folders import check_output
 
     if out is not None:
         check_output(out, is_timeline)
+    kinds = options.chosen_kinds(kind)
     found = semasia.timeline(
         *sources,
         every=every,
@@ -217,7 +230,9 @@ def timeline(
     )
     if out is not None:
         found.save(out)
-    table = found.paths if paths else found.table
-    emit(form, table, lambda: timeline_view(found, top, paths), **found.description())
+    table = of_kinds(found, kinds)
+    if paths:
+        table = found.paths.join(table.select("word"), "word", "semi", maintain_order="left")
+    emit(form, table, lambda: timeline_view(found, top, paths, kinds), **found.description())
     if out is not None:
         tell(f"Saved in {out}. To browse it: semasia report {out} --open")

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from semasia.support.errors import SemasiaError
+from semasia.support.errors import SemasiaError, unknown
 
 
 class Format(StrEnum):
@@ -77,6 +77,14 @@ Unit = Annotated[
         "--unit",
         "FIELD",
         "Test the documents that share this metadata field, such as author, as one unit.",
+    ),
+]
+Kinds = Annotated[
+    str | None,
+    text_flag(
+        "--kind",
+        "KIND,...",
+        "Print only these kinds of change: sense, phrase, word-class, topic, style.",
     ),
 ]
 Seed = Annotated[int, Option("--seed", min=0, metavar="N", help="The random seed.")]
@@ -175,6 +183,18 @@ def parse_settings(assignments: list[str] | None) -> dict[str, str]:
         if "=" not in assignment:
             raise SemasiaError(f"--set {assignment} has no value. Write it like space.dim=100.")
     return dict(assignment.split("=", 1) for assignment in assignments or [])
+
+
+def chosen_kinds(typed: str | None) -> list[str]:
+    """The kinds of change that `--kind` names."""
+    from semasia.results.table import KINDS
+
+    items = (typed or "").lower().replace("-", " ").replace("_", " ").split(",")
+    kinds = [" ".join(item.split()) for item in items if item.strip()]
+    for kind in kinds:
+        if kind not in KINDS:
+            raise unknown("kind of change", kind, KINDS)
+    return kinds
 
 
 def chosen_targets(file: Path | None, words: list[str] | None) -> list[str] | None:

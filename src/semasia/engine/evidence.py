@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache as once
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +10,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from semasia.corpus.periods.period import Period
-from semasia.corpus.periods.quotations import quote
+from semasia.corpus.periods.quotations import quote, unseen
 from semasia.corpus.periods.selection import Chronology
+from semasia.engine.carriers import carriers
 from semasia.engine.context_uses import ContextUses, quick_contexts
-from semasia.engine.job import HasNeighbours, HasTellingUses, Job, Outcome, TimelineScores
+from semasia.engine.job import HasNeighbours, HasTellingUses, Job, Outcome
 from semasia.engine.use_vectors import EncodedUses
-from semasia.results.record import Evidence, PeriodEvidence
+from semasia.results.record import Evidence, PeriodEvidence, first_later_period
 from semasia.senses.sense import Senses
 from semasia.spaces.collocates import context_words, distinctive
 from semasia.support.hashing import generator
@@ -66,7 +68,7 @@ def _in_two_periods(outcome: Outcome, rows: np.ndarray) -> dict[str, Evidence]:
                 at[np.argsort(-t)]
                 for at, t in zip(uses, representation.telling(word, uses), strict=True)
             ]
-        sides = []
+        sides, quoted = [], set[str]()
         for number, period in enumerate(corpus.periods):
             telling = _from_different_documents(period, ranked[number])
             drawn = uses[number][~np.isin(uses[number], telling)][:_QUOTATIONS]
@@ -84,8 +86,8 @@ def _in_two_periods(outcome: Outcome, rows: np.ndarray) -> dict[str, Evidence]:
                     collocates=[corpus.vocabulary[n] for n in collocates if n != word][
                         :_RELATED_WORDS
                     ],
-                    telling=quote(period, telling),
-                    sampled=quote(period, np.sort(drawn)),
+                    telling=unseen(quote(period, telling), quoted),
+                    sampled=unseen(quote(period, np.sort(drawn)), quoted),
                 )
             )
         evidence[name] = Evidence(name, sides, senses[row])
@@ -103,13 +105,13 @@ def _over_time(outcome: Outcome, rows: np.ndarray, chronology: Chronology) -> di
     """A period is set against those on the other side of the word's change point."""
     job, representation = outcome.job, outcome.representation
     periods, vocabulary = job.corpus.periods, job.corpus.vocabulary
-    later = np.full(len(outcome.ids), np.nan)
-    if isinstance(outcome.scores, TimelineScores):
-        later = outcome.by_row(outcome.scores.later)
     if not job.targeted:
         unchanged = outcome.table["changed"].fill_null(0).to_numpy()[rows] == 0
         rows = np.sort(rows[np.argsort(unchanged, kind="stable")][: _MOST_ROWS // len(periods)])
     ids, each = outcome.ids[rows], 2 if job.targeted else 1
+    years, scored = outcome.table["year"].gather(rows), outcome.table["score"].is_not_null()
+    places = [first_later_period(job.summary["periods"], year) for year in years]
+    cuts = np.clip(np.searchsorted(chronology.places, places), 1, len(periods) - 1)
     neighbours = {}
     if isinstance(representation, HasNeighbours) and len(ids):
         found = representation.neighbours(ids, _TIMELINE_RELATED)
@@ -122,11 +124,15 @@ def _over_time(outcome: Outcome, rows: np.ndarray, chronology: Chronology) -> di
     for number, word in enumerate(ids):
         random = generator("evidence", job.seed, vocabulary[word])
         uses = [random.permutation(of_period[number])[:_TIMELINE_USES] for of_period in all_uses]
-        cut = int(np.nan_to_num(later[rows[number]], nan=len(periods) // 2))
+        cut = cuts[number]
         around = [context_words(period, at) for period, at in zip(periods, uses, strict=True)]
         opposite = np.concatenate(around[cut:]), np.concatenate(around[:cut])
-        scored = isinstance(representation, ContextUses) and not np.isnan(later[rows[number]])
-        ranked = _by_telling(representation, uses, cut) if scored else [at[:0] for at in uses]
+        tells = scored[int(rows[number])] and sum(map(len, uses[:cut])) * sum(map(len, uses[cut:]))
+        ranked = (
+            _by_telling(representation, uses, cut)
+            if tells and isinstance(representation, ContextUses)
+            else [at[:0] for at in uses]
+        )
         for n, period in enumerate(periods):
             telling = ranked[n][:each]
             chosen[n] += [telling, np.sort(uses[n][~np.isin(uses[n], telling)][:each])]
@@ -149,7 +155,7 @@ def _over_time(outcome: Outcome, rows: np.ndarray, chronology: Chronology) -> di
                 sampled=list(islice(quotations, len(chosen[n][2 * number + 1]))),
             )
     names = outcome.table["word"].gather(rows).to_list()
-    senses = (s and _placed(s, chronology) for s in find_senses(job, representation, ids))
+    senses = (s and _placed(s, chronology) for s in find_senses(job, representation, ids, cuts))
     return {found[0]: Evidence(*found) for found in zip(names, sides, senses, strict=True)}
 
 
@@ -179,18 +185,41 @@ def _by_telling(contexts: ContextUses, uses: list[np.ndarray], cut: int) -> list
     ]
 
 
-def find_senses(job: Job, representation: Any, words: np.ndarray) -> list[Senses | None]:
-    """The senses of each word id, over any number of periods; None for a word with no use."""
+def find_senses(
+    job: Job, representation: Any, words: np.ndarray, cuts: np.ndarray | None = None
+) -> list[Senses | None]:
+    """The senses of each word id; None for a word with no use.
+
+    In a timeline, `cuts` has the first period after each word's change.
+    """
+
+    @once
+    def contexts() -> ContextUses:
+        return representation if isinstance(representation, ContextUses) else quick_contexts(job)
+
+    def with_carriers(word: int, sampled: "WordSenses") -> Senses:
+        found = sampled.senses()
+        for number, sense in enumerate(found.senses):
+            if sense.fate in ("gained", "lost"):
+                sizes = job.corpus.counts.sum(axis=1)
+                later = np.arange(len(sizes)) >= sampled.cut
+                period = int((sizes * (later == (sense.fate == "lost"))).argmax())
+                words = carriers(contexts(), word, sampled.uses_of(number), period, sense.labels)
+                found.senses[number] = replace(sense, carried_by=words)
+        return found
+
     found = []
     with progress("Finding senses", len(words)) as bar:
-        for sampled in sampled_senses(job, representation, words):
-            found.append(sampled.senses() if sampled else None)
+        for word, sampled in zip(
+            words, sampled_senses(job, representation, words, cuts), strict=True
+        ):
+            found.append(with_carriers(word, sampled) if sampled else None)
             bar.update()
     return found
 
 
 def sampled_senses(
-    job: Job, representation: Any, words: np.ndarray
+    job: Job, representation: Any, words: np.ndarray, cuts: np.ndarray | None = None
 ) -> Iterator["WordSenses | None"]:
     """Each word's sampled uses, grouped into senses."""
     from semasia.senses.description import WordSenses
@@ -202,9 +231,12 @@ def sampled_senses(
         source = sense_source(job, representation)
         rates = job.corpus.counts.sum(axis=0) / job.corpus.counts.sum()
         all_uses = zip(*(period.uses(words) for period in job.corpus.periods), strict=True)
-        for word, uses, everywhere in zip(words, source.each(words), all_uses, strict=True):
+        cuts = np.ones(len(words), int) if cuts is None else cuts
+        for word, cut, uses, everywhere in zip(
+            words, cuts, source.each(words), all_uses, strict=True
+        ):
             attested = any(len(part.positions) for part in uses)
-            yield WordSenses(source, int(word), uses, everywhere, rates) if attested else None
+            yield WordSenses(source, int(word), uses, everywhere, rates, cut) if attested else None
 
 
 def sense_source(job: Job, representation: Any) -> "ContextSource | EncoderSource":

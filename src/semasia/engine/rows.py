@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -66,7 +66,7 @@ def tabulate(
         columns["set_aside"] = by_row(aside[job.words])
     if job.chronology:
         counts = np.stack([counts.sum(axis=0)] * 2)
-        columns = _dates_first(columns, len(values))
+        columns = _with_dates(columns, by_row(labels) != 0)
     table, order = make_table(rows.names, values, by_row(labels), counts, status, columns)
     if job.chronology:
         table = with_whole_numbers(table.rename({"count_1": "uses"}).drop("count_2"))
@@ -82,11 +82,11 @@ def _why_unscored(job: Job, counts: np.ndarray) -> np.ndarray:
     return status
 
 
-def _dates_first(columns: dict[str, np.ndarray], size: int) -> dict[str, np.ndarray]:
-    """Every timeline has the same columns of dates, whether or not its measure fills them."""
-    blank = np.full(size, np.nan)
-    columns = (
-        dict.fromkeys(_YEARS, blank) | {"pace": np.full(size, ""), "duration": blank} | columns
-    )
-    # 1 BCE is followed by 1 CE.
-    return columns | {name: np.where(columns[name] == 0, 1, columns[name]) for name in _YEARS}
+def _with_dates(columns: dict[str, np.ndarray], changed: np.ndarray) -> dict[str, np.ndarray]:
+    """Every timeline starts with the same columns of dates. A word called stable has none."""
+    blanks: dict[str, Any] = {**dict.fromkeys(_YEARS, np.nan), "pace": "", "duration": np.nan}
+    blanks |= {"other_years": ""} if "other_years" in columns else {}
+    dates = {name: np.where(changed, columns.get(name, b), b) for name, b in blanks.items()}
+    for name in _YEARS:
+        dates[name][dates[name] == 0] = 1  # 1 BCE is followed by 1 CE
+    return dates | {name: column for name, column in columns.items() if name not in dates}

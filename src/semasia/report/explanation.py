@@ -8,8 +8,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from semasia.corpus.periods.quotations import Quotation
-from semasia.report.layout import figure, grid, plain
+from semasia.corpus.periods.quotations import Quotation, unseen
+from semasia.report.layout import figure, grid, plain, probability
 from semasia.results.explanation import ExplanationData
 from semasia.senses.sense import Sense
 from semasia.support.errors import count
@@ -29,6 +29,10 @@ def explanation_view(explanation: ExplanationData) -> list[Any]:
         Text.assemble((plain(explanation.word), "bold"), f": {_verdict(explanation)}"),
         "",
     ]
+    if reason := explanation.row.get("kind_reason"):
+        view.insert(1, plain(f"Kind of change, {reason}."))
+    if (share := explanation.row.get("detectable")) is not None and not explanation.row["changed"]:
+        view.insert(1, _detectable(share))
     if not explanation.periods:
         return view[:1]
     view += [_related_words(explanation), ""]
@@ -41,10 +45,10 @@ def explanation_view(explanation: ExplanationData) -> list[Any]:
     if explanation.basis:
         clear = sum(sum(sense.uses) for sense in explanation.senses)
         unclear = sum(explanation.unclear)
-        left = f", less {unclear:,} in no clear sense" if unclear else ""
+        left = f"; {unclear:,} of them fit no sense clearly" if unclear else ""
         view.append(
             Text(
-                f"From {clear + unclear:,} of {count(sum(explanation.counts), 'use')}{left}. "
+                f"Based on {clear + unclear:,} of {count(sum(explanation.counts), 'use')}{left}. "
                 f"Uses are grouped by {_BASES[explanation.basis]}.",
                 "dim",
             )
@@ -70,12 +74,19 @@ def _verdict(explanation: ExplanationData) -> str:
     if row.get("low") is not None:
         figures += f", from {figure(row['low'])} to {figure(row['high'])}"
     if name := next((name for name in ("q", "p") if row.get(name) is not None), None):
-        figures += f"; {name} = {figure(row[name])}"
+        figures += f"; {name} " + f"= {probability(row[name])}".replace("= <", "< ")
     if row.get("flag"):
         figures += f"; flagged as {row['flag']}"
     label = {1: "changed", 0: "not called changed", None: "scored"}[row["changed"]]
     when = f" around {row['year']}" if row["changed"] and row.get("year") is not None else ""
+    when += f", and also around {others}" if (others := row.get("other_years")) else ""
     return f"{label}{when} ({figures})"
+
+
+def _detectable(share: float) -> str:
+    if share >= 1:
+        return "These texts could hardly have shown even a wholly new sense of this word."
+    return f"A new sense with under about {share:.0%} of the later uses would likely be missed."
 
 
 def _related_words(explanation: ExplanationData) -> Table:
@@ -92,26 +103,32 @@ def _related_words(explanation: ExplanationData) -> Table:
 def _sense(explanation: ExplanationData, number: int, sense: Sense) -> list[Any]:
     several = len(explanation.senses) > 1
     name = f"Sense {number}, {_FATES.get(sense.fate, sense.fate)}" if several else "Context words"
-    heading = Text(f"{name}: {plain(', '.join(sense.labels)) or 'no telling words'}", "bold")
+    heading = Text(
+        f"{name}: {plain(', '.join(sense.labels)) or 'no distinctive context words'}", "bold"
+    )
     rows = _rows()
     if several:
         by_period = zip(explanation.periods, sense.shares, sense.uses, sense.documents, strict=True)
         for side, share, uses, documents in by_period:
             rests = f"  ({count(uses, 'use')} in {count(documents, 'document')})" if uses else ""
             rows.add_row(plain(side.period), f"{share:4.0%}{rests}")
+    if sense.carried_by:
+        when = "before" if sense.fate == "gained" else "later"
+        rows.add_row(f"similar words {when}", plain(", ".join(sense.carried_by)))
     if sense.earliest:
         sampled = sum(explanation.unclear) + sum(sum(other.uses) for other in explanation.senses)
         partial = explanation.basis == "encoder" and sampled < sum(explanation.counts)
         rows.add_row("earliest sampled" if partial else "earliest", _cited(sense.earliest))
-    for quotation in sense.typical:
+    for quotation in sense.typical_after_earliest:
         rows.add_row("typical", _cited(quotation))
     return [heading, Padding(rows, (0, 0, 0, 2), expand=False)]
 
 
 def _telling(explanation: ExplanationData) -> list[Any]:
     rows = _rows()
+    shown = {q.wording for s in explanation.senses for q in (*s.typical, s.earliest) if q}
     for side in explanation.periods:
-        for quotation in side.telling[:2]:
+        for quotation in unseen(side.telling, shown)[:2]:
             rows.add_row(plain(side.period), _cited(quotation))
     heading = Text("The uses least like those of other times", "bold")
     return [heading, Padding(rows, (0, 0, 0, 2), expand=False), ""] if rows.row_count else []

@@ -35,6 +35,23 @@ def figure(value: float | None, digits: int = 3) -> str:
     return f"{value:.1e}" if 0 < abs(value) < 10**-digits else f"{value:,.{digits}f}"
 
 
+def probability(value: float | None) -> str:
+    """A p or q. The smallest are read from a fitted curve and not counted, so they get a bound.
+
+    >>> probability(0.0312), probability(1e-35)
+    ('0.031', '<0.001')
+    """
+    return "<0.001" if value is not None and value < 0.001 else figure(value)
+
+
+def label(row: Mapping[str, Any]) -> str:
+    """Whether a row's word changed, with its kind or flag; or why it has no score."""
+    if row["score"] is None:
+        return str(row["status"])
+    note = row.get("kind") or row.get("flag")
+    return {1: "yes", 0: "no", None: ""}[row["changed"]] + (f" ({note})" if note else "")
+
+
 def span_label(first: int, last: int) -> str:
     """
     >>> span_label(1850, 1859), span_label(-200, -101), span_label(-50, 49), span_label(0, 99)

@@ -8,11 +8,17 @@ from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
-from semasia.corpus.periods.quotations import Quotation
+from semasia.corpus.periods.quotations import Quotation, unseen
 from semasia.report.figures import word as draw
 from semasia.report.figures.figure import Figure
 from semasia.report.layout import period_label
-from semasia.results.record import Evidence, PeriodEvidence, Record, TimelineRecord
+from semasia.results.record import (
+    Evidence,
+    PeriodEvidence,
+    Record,
+    TimelineRecord,
+    first_later_period,
+)
 
 Item = TypeVar("Item")
 
@@ -27,6 +33,8 @@ class Side(NamedTuple):
     collocates: list[str]
     telling: list[Quotation]
     sampled: list[Quotation]
+    quoted: bool
+    """Whether it has any quotation, though the senses may have taken them all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,25 +49,25 @@ class Portrait:
     @cached_property
     def cut(self) -> int:
         """The first period of 'now'."""
-        if (year := self.row.get("year")) is None:
-            return len(self.periods) // 2
-        earlier = sum(p["first_year"] + p["last_year"] < 2 * year for p in self.periods)
-        return min(max(earlier, 1), len(self.periods) - 1)
+        return first_later_period(self.periods, self.row.get("year"))
 
     @cached_property
     def sides(self) -> list[Side]:
         """Then and now."""
-        sides = []
+        senses = self.evidence.senses.senses if self.evidence.senses else []
+        sides, shown = [], {q.wording for s in senses for q in (*s.typical, s.earliest) if q}
         for part in (slice(self.cut), slice(self.cut, None)):
             periods, found = self.periods[part], self.evidence.periods[part]
             related = (
                 _commonest(getattr(p, kind) for p in found) for kind in ("neighbours", "collocates")
             )
             quoted = (
-                [q for p in found for q in getattr(p, kind)] for kind in ("telling", "sampled")
+                unseen((q for p in found for q in getattr(p, kind)), shown)
+                for kind in ("telling", "sampled")
             )
             label = period_label(periods[0] | {"last_year": periods[-1]["last_year"]})
-            sides.append(Side(label, *related, *map(_spread, quoted)))  # type: ignore[arg-type]
+            used = any(p.telling or p.sampled for p in found)
+            sides.append(Side(label, *related, *map(_spread, quoted), used))  # type: ignore
         return sides
 
     @cached_property
@@ -77,6 +85,14 @@ class Portrait:
             if senses.map.x:
                 figures["map"] = draw.use_map(senses, self.cut, [s.label for s in self.sides])
         return figures
+
+    def another_quotation(self, period: int) -> list[Quotation]:
+        """One of that period that neither the senses nor the sides show, if there is one."""
+        senses = self.evidence.senses.senses if self.evidence.senses else []
+        shown = [q for s in senses for q in (*s.typical, s.earliest) if q]
+        shown += [q for side in self.sides for q in (*side.telling, *side.sampled)]
+        found = self.evidence.periods[period]
+        return unseen([*found.sampled, *found.telling], {q.wording for q in shown})[:1]
 
     def shares(self, number: int) -> list[float | None]:
         """A sense's share then and now; None on a side without uses."""

@@ -1,5 +1,6 @@
 """A timeline in the terminal."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -7,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from semasia.reading.dates import year_label
-from semasia.report.layout import figure, grid, period_label, plain, span_label
+from semasia.report.kinds import changed_words, kinds_view, listed
+from semasia.report.layout import figure, grid, label, period_label, plain, probability, span_label
 from semasia.results.record import TimelineRecord
-from semasia.results.table import reading_order
 from semasia.support.errors import count
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -17,24 +18,25 @@ _MOST_BARS = 40
 _FEW_TARGETS = 5
 
 
-def timeline_view(record: TimelineRecord, top: int, with_paths: bool = False) -> list[Any]:
+def timeline_view(
+    record: TimelineRecord, top: int, with_paths: bool = False, kinds: Sequence[str] = ()
+) -> list[Any]:
     """The leading words with their dates; for a few targets, also each period of each."""
-    summary, table = record.summary, record.table
+    summary, table = record.summary, listed(record, kinds)
     periods = summary["periods"]
     totals = (count(sum(p[noun + "s"] for p in periods), noun) for noun in ("document", "word"))
     years = span_label(periods[0]["first_year"], periods[-1]["last_year"])
-    found = f"{count(summary['scored'], summary['layer'])} followed by {record.recipe['name']}"
-    shown = (table if record.request["targeted"] else table[reading_order(table)]).head(
-        top or table.height
-    )
+    found = f"{count(summary['scored'], summary['layer'])} scored by {record.recipe['name']}"
+    shown = table.head(top or table.height)
     paths = record.paths.filter(pl.col("word").is_in(shown["word"].implode()))
     by_word = paths.partition_by("word", as_dict=True)
     view: list[Any] = [
         f"{count(len(periods), 'period')}, {years}: {', '.join(totals)}",
-        Text(f"{found}, {summary['changed']:,} changed", "bold"),
+        Text(f"{found}, {changed_words(record)}", "bold"),
         "",
         _words(shown, by_word),
         "",
+        *kinds_view(record, shown, kinds),
     ]
     if with_paths or (record.request["targeted"] and table.height <= _FEW_TARGETS):
         for word in shown.filter(pl.col("uses") > 0)["word"]:
@@ -51,17 +53,16 @@ def _words(rows: pl.DataFrame, paths: dict[Any, pl.DataFrame]) -> Table:
     for column in (0, 6, 8):
         table.columns[column].no_wrap = True
     for row in rows.iter_rows(named=True):
-        label = {1: "yes", 0: "no", None: row["status"]}[row["changed"]]
         dated = row["year"] is not None
         table.add_row(
             Text(plain(row["word"]), "bold" if row["changed"] else ""),
             figure(row["score"]),
-            figure(row["q"]),
+            probability(row["q"]),
             f"{row['uses']:,}",
-            label + (f" ({row['flag']})" if row.get("flag") else ""),
+            label(row),
             year_label(row["year"]) if dated else "",
             span_label(row["year_low"], row["year_high"]) if dated else "",
-            row["pace"] or "",
+            (row["pace"] or "") + (f"; also {also}" if (also := row.get("other_years")) else ""),
             _bars(paths[row["word"],]["position"].to_list()) if row["score"] is not None else "",
         )
     return table

@@ -1,5 +1,6 @@
 """Everything that a comparison or a timeline found, as plain data."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,3 +86,14 @@ class TimelineRecord(Record):
 def with_whole_numbers(table: pl.DataFrame) -> pl.DataFrame:
     """A timeline's table with its counts and years as integers."""
     return table.cast({name: pl.Int64 for name in _WHOLE if name in table.columns})
+
+
+def first_later_period(periods: Sequence[Mapping[str, Any]], year: int | None) -> int:
+    """Where 'then' ends and 'now' begins for a word that changed in `year`; else in the middle.
+
+    Its senses' fates, their shares and its quotations are all divided here.
+    """
+    if year is None:
+        return len(periods) // 2
+    earlier = sum(p["first_year"] + p["last_year"] < 2 * year for p in periods)
+    return min(max(earlier, 1), len(periods) - 1)

@@ -21,6 +21,8 @@ COLUMNS = pl.Schema(
         "q": pl.Float64,
     }
 )
+KINDS = ("sense", "phrase", "word class", "topic", "style")
+"""What the column `kind` holds for a changed word."""
 _DIGITS = 8
 # A spreadsheet would run a cell that opens with = + - or @, and swallow rows after a lone quote.
 _UNSAFE = re.compile(r"""'*[=+\-@"]""")
@@ -52,11 +54,12 @@ def make_table(
 
 
 def reading_order(table: pl.DataFrame) -> np.ndarray:
-    """Row numbers for a reader: the changed words, the other scored ones, flagged, unscored."""
+    """Row numbers for a reader: changes of sense, other changes, stable, flagged, unscored."""
     flagged = pl.col("flag").is_not_null() if "flag" in table.columns else pl.lit(False)
-    group = pl.when(pl.col("changed") == 1).then(0).when(pl.col("score").is_null()).then(3)
-    groups = table.select(group.when(flagged).then(2).otherwise(1)).to_series().to_numpy()
-    return np.argsort(groups, kind="stable")
+    other_kind = pl.col("kind") != KINDS[0] if "kind" in table.columns else pl.lit(False)
+    changed = pl.when(other_kind).then(1).when(pl.col("changed") == 1).then(0)
+    group = changed.when(pl.col("score").is_null()).then(4).when(flagged).then(3).otherwise(2)
+    return np.argsort(table.select(group).to_series().to_numpy(), kind="stable")
 
 
 def _series(values: np.ndarray, unscored: np.ndarray) -> pl.Series:

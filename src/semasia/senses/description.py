@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semasia.corpus.periods.quotations import Quotation, quote
+from semasia.corpus.periods.quotations import Quotation, quote, unseen
 from semasia.encoders.sampling import Uses
 from semasia.senses.history import fates
 from semasia.senses.induction import induce
@@ -34,10 +34,14 @@ class WordSenses:
         uses: Sequence[Uses],
         everywhere: Sequence[np.ndarray],
         rates: np.ndarray,
+        cut: int = 1,
     ) -> None:
-        """`everywhere` has all the word's positions per period; `rates` each word's frequency."""
+        """`everywhere` has all the word's positions per period; `rates` each word's frequency.
+
+        `cut` is the first period after the word's change.
+        """
         self._source, self._corpus, self._word = source, source.corpus, word
-        self._everywhere, self._rates = everywhere, rates
+        self._everywhere, self._rates, self.cut = everywhere, rates, cut
         self._random = generator("induction", source.seed, self._corpus.vocabulary[word])
         self.positions = np.concatenate([part.positions for part in uses])
         self.sample = source.sample(uses)
@@ -53,17 +57,19 @@ class WordSenses:
     def fates(self) -> list[Fate]:
         """What became of each sense."""
         clear, sample = self.grouping.clear, self.sample
-        return fates(self.members[clear] * 1.0, sample.periods[clear], sample.texts[clear])
+        return fates(
+            self.members[clear] * 1.0, sample.periods[clear], sample.texts[clear], self.cut
+        )
 
     def senses(self) -> Senses:
         """As plain data."""
         in_period = self.sample.periods == np.arange(len(self._corpus.periods))[:, None]
         counts = in_period.astype(int) @ self.members
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        senses = []
+        senses, quoted = [], set[str]()
         for sense, inside in enumerate(self.members.T):
             labels = self._labels(inside)
-            typical = self._typical(sense, labels, shares[:, sense])
+            typical = unseen(self._typical(sense, labels, shares[:, sense]), quoted)
             earliest = self._earliest(sense, shares[:, sense])
             senses.append(
                 Sense(
@@ -78,6 +84,11 @@ class WordSenses:
             )
         unclear = in_period.sum(axis=1) - counts.sum(axis=1)
         return Senses(senses, self._map(), self._source.basis, unclear.tolist())
+
+    def uses_of(self, sense: int) -> list[np.ndarray]:
+        """The positions of a sense's clear uses, per period."""
+        inside, periods = self.members[:, sense], range(len(self._corpus.periods))
+        return [self.positions[inside & (self.sample.periods == number)] for number in periods]
 
     def _labels(self, inside: np.ndarray) -> list[int]:
         outside = self.grouping.clear & ~inside

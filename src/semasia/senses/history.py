@@ -28,20 +28,17 @@ def differs_in_time(sample: Sample, random: np.random.Generator) -> bool:
     return bool((gaps >= gaps[0]).mean() <= _ALPHA)
 
 
-def fates(members: np.ndarray, periods: np.ndarray, texts: np.ndarray) -> list[Fate]:
+def fates(members: np.ndarray, periods: np.ndarray, texts: np.ndarray, cut: int = 1) -> list[Fate]:
     """For each column of `members`, which has a row per use and a 1 at the use's sense.
 
-    The first third of the attested periods is held against the last third.
+    The periods before `cut` are held against the others.
     """
-    attested = np.unique(periods)
-    if len(attested) < 2:
+    ends = np.stack([periods < cut, periods >= cut])
+    if not ends.any(axis=1).all():
         return ["uncertain"] * members.shape[1]
-    third = max(1, len(attested) // 3)
-    ends = np.stack([periods <= attested[third - 1], periods >= attested[-third]])
     counts = ends @ members
     shares = counts / ends.sum(axis=1, keepdims=True)
-    used = ends.any(axis=0)
-    deviations = _deviations(members[used], ends[1, used], texts[used])
+    deviations = _deviations(members, ends[1], texts)
     sure = np.abs(deviations) >= ndtri(1 - _ALPHA / max(members.shape[1], 2))
     return [_fate(*of_sense) for of_sense in zip(shares.T, counts.T, sure, strict=True)]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from semasia.corpus.periods.quotations import Quotation
+from semasia.corpus.periods.quotations import Quotation, unseen
 
 Fate = Literal["gained", "lost", "grew", "shrank", "kept", "uncertain"]
 
@@ -15,8 +15,8 @@ class Sense:
     labels: list[str]
     """The context words that set it apart, strongest first."""
     fate: Fate
-    """From the first periods to the last; `uncertain` if it is missing at one end, but too rare
-    at the other to say that this is more than chance."""
+    """From before the word's change to after it; `uncertain` if it is missing on one side, but
+    too rare on the other to say that this is more than chance."""
     shares: list[float]
     """Its share of each period's clear uses; 0 where the period has none."""
     uses: list[int]
@@ -30,6 +30,13 @@ class Sense:
 
     An encoder reads only the sample, so with that basis it is the first of the sampled uses.
     """
+    carried_by: list[str] = field(default_factory=list)
+    """If it was gained, the words used most like it before; if lost, those used so afterwards."""
+
+    @property
+    def typical_after_earliest(self) -> list[Quotation]:
+        """`typical`, for showing beside `earliest`."""
+        return unseen(self.typical, {self.earliest.wording} if self.earliest else set())
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Uses as they are written: quotations, spellings, and the tokens next to them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,21 @@ class Quotation:
     left: str
     keyword: str
     right: str
+
+    @property
+    def wording(self) -> str:
+        """The same for two printings of one passage."""
+        return f"{self.left}|{self.keyword}|{self.right}".strip().casefold()
+
+
+def unseen(quotations: Iterable[Quotation], seen: set[str]) -> list[Quotation]:
+    """Those whose wording is not yet `seen`; it then is."""
+    found: list[Quotation] = []
+    for quotation in quotations:
+        if quotation.wording not in seen:
+            seen.add(quotation.wording)
+            found.append(quotation)
+    return found
 
 
 def quote(period: Period, positions: np.ndarray, reach: int = 20) -> list[Quotation]:

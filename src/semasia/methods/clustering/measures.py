@@ -94,7 +94,7 @@ def by_counts(
 def period_cluster(
     job: Job, scores: Scores[SenseCounts], _: Measure, *, size: Whole = 10, under: Positive = 2
 ) -> np.ndarray:
-    """Changed if a cluster of `size` uses (0: twice the mean) has `under` that many in a period."""
+    """Changed if a large cluster is almost absent from one period."""
 
     def rule(counts: np.ndarray) -> bool:
         totals = counts.sum(axis=0)

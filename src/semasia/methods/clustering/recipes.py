@@ -45,7 +45,7 @@ RECIPES = {
         "last four, multilingual BERT and the share for other lists are our choice.",
     ),
     "unipd": _System(
-        summary="Five distances and divergences, mixed by rank; the top half changed.",
+        summary="The mean rank by three distances and two divergences; the top half is changed.",
         encoder=_states(uses=1000),
         measure=Part("rank-mix"),
         decision=Part("top-share", share=0.5),
@@ -98,7 +98,7 @@ RECIPES = {
         departs=f"{_MBERT} {_RANKS_ONLY}",
     ),
     "martinc": _System(
-        summary="Five k-means clusters on the last four layers; changed if one is a period's own.",
+        summary="Five k-means clusters; changed if one is almost absent from a period.",
         encoder=_states(layers=_LAST_FOUR),
         senses=Part("k-means", k=(5,)),
         measure=_DIVERGENCE,

@@ -43,7 +43,7 @@ class Inquiry:
         self._scale = score / max(self._whole, 1e-6)
         self._context = examiner.context(uses)
         self._classes = examiner.classes.of(uses.positions)
-        self._besides: list[str] = []
+        self._besides: list[Phrase] = []
 
     def verdict(self) -> Verdict:
         """The first explanation that holds."""
@@ -56,8 +56,17 @@ class Inquiry:
                 self._topic,
             ):
                 if found := test():
+                    found = self._mostly_a_phrase(found) or found
                     return Verdict(found.kind, f"{found.kind}: {found.reason}")
         return Verdict("sense", f"sense: {self._sense()}")
+
+    def _mostly_a_phrase(self, rest: Verdict) -> Verdict | None:
+        """A phrase with most of a period's uses comes before what explains the other uses."""
+        if not self._besides or max(self._besides[0].shares) < 0.5:
+            return None
+        said = " and ".join(map(self._describe, self._besides))
+        after = f"{self._score(self._left)}, which is a change of {rest.kind}"
+        return Verdict("phrase", f"{said}; without them {after}")
 
     def _explained(self, left: float, noise: float, share: float = 0.25) -> bool:
         """Whether what is `left` is no longer a change. An explanation that accounts for a larger
@@ -91,7 +100,7 @@ class Inquiry:
                 break
         if taken and not grammatical:
             self._kept, self._left = kept, left
-            self._besides += [f'"{self._written(phrase)}"' for phrase in taken]
+            self._besides = taken
         return None
 
     def _construction(self) -> Verdict | None:
@@ -173,5 +182,6 @@ class Inquiry:
         then, now = self._examiner.collocates(self._uses, self._context, self._kept > 0)
         said = f"earlier next to {then}; later next to {now}"
         if self._besides:
-            return f"{said}; without {' and '.join(self._besides)} {self._score(self._left)}"
+            phrases = " and ".join(f'"{self._written(phrase)}"' for phrase in self._besides)
+            return f"{said}; without {phrases} {self._score(self._left)}"
         return f"{said}; no phrase, word class or topic accounts for it"

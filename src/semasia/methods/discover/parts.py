@@ -1,5 +1,6 @@
 """The space, measure and decision of `discover`, and what it says of the corpus as a whole."""
 
+from functools import cache as once
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from semasia.engine.use_vectors import USE_VECTORS
 from semasia.methods.discover.flags import FLAGS, flag_words
 from semasia.support import cache
 from semasia.support.errors import count, unknown
+from semasia.support.hashing import generator
 
 _FEWEST_PEERS = 10
 _DATES = ("year", "year_low", "year_high", "duration")
@@ -55,9 +57,13 @@ def shift_over_time(
     length = float(np.median([span.last + 1 - span.first for span in extents]))
     years = extents[0].first, extents[-1].last, length
 
+    @once
+    def by_date() -> timeline.UsesByDate:
+        return timeline.UsesByDate(contexts.with_roles, chronology, design)
+
     def test_all() -> dict[str, np.ndarray]:
         return timeline.survey_histories(
-            timeline.UsesByDate(contexts.with_roles, chronology, design),
+            by_date(),
             Calendar(*years),
             tested,
             [corpus.vocabulary[word] for word in tested],
@@ -86,13 +92,32 @@ def shift_over_time(
     columns |= {name: np.where(dated, found[name][rows].round(), np.nan) for name in _DATES}
     columns["pace"] = np.where(dated, pace(found["sudden"][rows]), "")
     columns["duration"][columns["pace"] != "gradual"] = np.nan
+    columns["other_years"] = np.full(len(words), "", object)
+    usual = _usual_shift(found["shift"])
+    for row in np.flatnonzero(dated & (found["standing"][rows] > 2)):
+        word, random = (
+            words[row],
+            generator("other changes", job.seed, corpus.vocabulary[words[row]]),
+        )
+        later = int(found["later"][rows[row]])
+        others = timeline.other_changes(by_date(), word, later, usual, job.min_uses, random)
+        # The ends of a gradual change would each look like one more.
+        reach = np.nan_to_num(columns["duration"][row] / 2) + length
+        apart = (str(year) for year in others if abs(year - columns["year"][row]) > reach)
+        columns["other_years"][row] = ", ".join(apart)
     columns |= {name: found[name][rows] for name in ("shift", "standing")}
     # A habit of spelling shows only in many uses, which a thin period does not have.
     flags = flag_words(chronology.halves, words)
     columns["flag"] = np.select(list(flags.values()), list(flags), "")
     reason = f"in fewer than {FEWEST_UNITS} {design.name}s on one side of every cut"
-    later, paths = found["later"][rows], found["path"][rows]
-    return TimelineScores(found["score"][rows], reason, columns, flags, later=later, paths=paths)
+    cuts, paths = found["later"][rows], found["path"][rows]
+    return TimelineScores(found["score"][rows], reason, columns, flags, later=cuts, paths=paths)
+
+
+def _usual_shift(shifts: np.ndarray) -> float:
+    """What the general drift does to all but a few words."""
+    known = shifts[~np.isnan(shifts)]
+    return float(np.quantile(known, 0.9)) if len(known) >= _FEWEST_PEERS else 0.0
 
 
 @part(
@@ -156,8 +181,8 @@ def stands_out(
     deviations: float = 3.0,
     allow: tuple[str, ...] = (),
 ) -> np.ndarray:
-    """Changed if q is under `q`, the shift lies `deviations` above those of words with as much
-    evidence, and the word has no flag beyond those in `allow` (which may be 'all')."""
+    """Changed if q is under `q`, the shift lies `deviations` above those of words in about as
+    many documents, and the word has no flag beyond those in `allow` (which may be 'all')."""
     allowed = [flag.lower().replace("-", " ").replace("_", " ").removesuffix("s") for flag in allow]
     allowed = ["debris" if flag == "debri" else flag for flag in allowed]
     for flag in allowed:
@@ -176,8 +201,8 @@ def stands_out(
             barred |= flagged
     if held := int((changed & barred).sum()):
         job.remark(
-            f"{held:,} more would be called changed but for a flag, such as name or numeral. To "
-            "bring them back, add --set decision.allow=name,numeral or decision.allow=all."
+            f"{held:,} more pass the test, but are flagged as names, numerals or the like. To "
+            "include them, add --set decision.allow=name,numeral or decision.allow=all."
         )
     return changed & ~barred
 
@@ -230,17 +255,17 @@ def describe_drift(job: Job, shifts: np.ndarray, q: np.ndarray, design: Design) 
         sentence += (
             f", and {drift['share_differing']:.0%} of {known.sum():,} words differ (q < .05)"
         )
-    job.remark(sentence + ". Only those that stand out from it are called changed.")
+    job.remark(sentence + ". A word is called changed only if it shifted much more.")
     if (
         style > _MOST_STYLE_BY_TIME
         and common.sum(axis=1).min() >= _WORDS_FOR_A_STYLE
         and not job.control
     ):
         job.notes.append(
-            "The periods differ far more than time explains: even their commonest words are used "
-            f"at other rates (distance {style:.2f}; one kind of text stays under "
-            f"{_MOST_STYLE_BY_TIME} over centuries). They are likely of different genres, so a "
-            "word may be listed for how each genre uses it. Compare like texts, or use --control."
+            "The periods may be of different genres: even their commonest words have very "
+            f"different frequencies (Jensen-Shannon distance {style:.2f}; texts of one genre stay "
+            f"under {_MOST_STYLE_BY_TIME}). Words may then be listed for a difference of genre. "
+            "Compare similar texts, or use --control."
         )
 
 
@@ -259,7 +284,7 @@ def list_arrivals(job: Job) -> None:
         job.summary[key] = {"count": int(only[number].sum()), "commonest": words}
         if words and not job.targeted:
             job.remark(
-                f"{count(job.summary[key]['count'], 'word')} {key}, which is no change of meaning: "
+                f"{count(job.summary[key]['count'], 'word')} {key}, and so have no score: "
                 f"{', '.join(words[:10])}{', ...' if len(words) > 10 else '.'}"
             )
 
@@ -279,6 +304,6 @@ def _describe_drift_over_time(
     }
     job.remark(
         f"General drift: the typical word shifts by {max(typical, 0):.2f}, and {share:.0%} of "
-        f"{known.sum():,} words have a change point (q < {level:g}). Only those that stand out "
-        "from the drift are called changed."
+        f"{known.sum():,} words have a change point (q < {level:g}). A word is called changed "
+        "only if it shifted much more."
     )

@@ -31,7 +31,7 @@ _USES_FOR_A_CLUSTER, _CLUSTERED_USES, _CLUSTER_PEERS = 50, 600, 60
 
 # Half of a word's later uses traded with another word's give a shift of about a third of this.
 _UNRELATED = 0.6
-_CHANCE_TO_BE_FOUND = 6.0  # deviations
+_CHANCE_TO_BE_FOUND = 4.5  # deviations
 
 _PEERS = 400
 _STEP = 25

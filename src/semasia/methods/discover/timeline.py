@@ -8,7 +8,7 @@ from scipy import special
 
 from semasia.corpus.periods.selection import Chronology
 from semasia.corpus.periods.units import FEWEST_UNITS, Design
-from semasia.methods.discover.shift import shift
+from semasia.methods.discover.shift import DocumentStyles, shift
 from semasia.methods.discover.survey import Findings, conclude, examine_each, findings, no_findings
 from semasia.spaces.contexts import ContextSpace
 from semasia.spaces.unit_means import UnitMeans, UsesByUnit
@@ -16,21 +16,30 @@ from semasia.statistics.change_points import change_point
 from semasia.statistics.dating import Calendar
 from semasia.support.hashing import generator
 
-VERSION = 1
+VERSION = 2
 FEWEST_USES, FEWEST_UNITS_FOR_A_POSITION = 5, 3
 """In a period, for the word to have a position there."""
 
 _DATES = ("later", "year", "year_low", "year_high", "duration", "sudden")
 
 _MOST_USES = 20_000
+_FURTHER_P = 0.002
 
 
 class Series(NamedTuple):
     """A row per unit that uses a word, period by period."""
 
     unit_means: UnitMeans
+    plain: UnitMeans
+    """The same without each unit's style, so that less change can be told from chance."""
     periods: np.ndarray
     years: np.ndarray
+
+    def between(self, first: int, end: int) -> "Series":
+        """Only the units of the periods from `first` up to `end`."""
+        kept = (self.periods >= first) & (self.periods < end)
+        own, plain = (UnitMeans(*(column[kept] for column in means)) for means in self[:2])
+        return Series(own, plain, self.periods[kept], self.years[kept])
 
 
 class UsesByDate(UsesByUnit):
@@ -39,6 +48,8 @@ class UsesByDate(UsesByUnit):
     def __init__(self, space: ContextSpace, chronology: Chronology, design: Design) -> None:
         super().__init__(space, chronology.corpus.periods, design)
         self.years = chronology.unit_years(design)
+        pairs = zip(self.periods, design.periods, strict=True)
+        self._styles = [DocumentStyles(space, period, units) for period, units in pairs]
 
     def _steps(self, sizes: np.ndarray) -> np.ndarray:
         return 1 + sizes.sum(axis=0) // _MOST_USES
@@ -50,9 +61,10 @@ class UsesByDate(UsesByUnit):
             if len(positions):
                 found = self.unit_means(number, positions)
                 periods = np.full(len(found.units), number)
-                parts.append((*found, periods, self.years[number][found.units]))
-        *columns, periods, years = map(np.concatenate, zip(*parts, strict=True))
-        return Series(UnitMeans(*columns), periods, years)
+                plain = self._styles[number].removed(found).means
+                parts.append((*found, plain, periods, self.years[number][found.units]))
+        *columns, plain, periods, years = map(np.concatenate, zip(*parts, strict=True))
+        return Series(UnitMeans(*columns), UnitMeans(plain, *columns[1:]), periods, years)
 
 
 def survey_histories(
@@ -82,12 +94,12 @@ def survey_histories(
         if not len(cuts):
             return {}
         random = generator("change point", seed, names[index])
-        cut, test = change_point(series.unit_means, cuts, random)
+        cut, test = change_point(series.plain, cuts, random)
         earlier, later = _sides(series.unit_means, cut)
         if not len(earlier.uses):
             return {}
         moved = shift(earlier, later)
-        values = _positions(series.unit_means, cut, moved.noise)
+        values = _positions(series.plain, cut, moved.noise)
         dating = calendar.date(series.years, values, series.unit_means.weights)
         return findings(moved, test) | {
             "dates": np.array([series.periods[cut], *dating[:-1]]),
@@ -97,6 +109,42 @@ def survey_histories(
     found = examine_each(vectors, words, blank, examine, jobs)
     dates = dict(zip(_DATES, found["dates"].T, strict=True))
     return conclude(found) | dates | {"path": found["path"]}
+
+
+def other_changes(
+    vectors: UsesByDate,
+    word: int,
+    later: int,
+    usual: float,
+    min_uses: int,
+    random: np.random.Generator,
+) -> list[int]:
+    """The years of further changes, on either side of the one that period `later` follows.
+
+    Each side is searched as the whole was (binary segmentation). A change counts if chance
+    cannot explain it and it is larger than `usual`.
+    """
+    ids = np.array([word])
+    pairs = zip(vectors.periods, vectors.quotas(ids), strict=True)
+    whole = vectors.series([period.uses(ids, most)[0] for period, most in pairs])
+    counts = np.array([period.use_counts[word] for period in vectors.periods])
+    years, pending = [], [(0, later), (later, len(counts))]
+    while pending:
+        first, end = pending.pop()
+        numbers = np.arange(len(counts))
+        series = whole.between(first, end)
+        cuts = _cuts(series, counts * ((numbers >= first) & (numbers < end)), min_uses)
+        if not len(cuts):
+            continue
+        cut, test = change_point(series.plain, cuts, random)
+        sides = _sides(series.unit_means, cut)
+        if test.p < _FURTHER_P and len(sides[0].uses) and (moved := shift(*sides)).size > usual:
+            values = _positions(series.plain, cut, moved.noise)
+            start, stop = int(series.years.min()), int(series.years.max())
+            calendar = Calendar(start, max(stop, start + 1), (stop + 1 - start) / (end - first))
+            years.append(round(calendar.date(series.years, values, series.plain.weights).year))
+            pending += [(first, series.periods[cut]), (series.periods[cut], end)]
+    return sorted(years)
 
 
 def _cuts(series: Series, uses: np.ndarray, min_uses: int) -> np.ndarray:

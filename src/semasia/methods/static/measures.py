@@ -84,7 +84,7 @@ def neighbour_shift(job: Job, spaces: Spaces, words: np.ndarray, *, k: Positive 
 def move(
     job: Job, spaces: Spaces, words: np.ndarray, *, k: Positive = 25, weight: Share = 0.5
 ) -> Scores:
-    """The cosine distance times `weight`, and the local neighbourhood's times the rest."""
+    """A weighted sum of the cosine distance (`weight`) and the local neighbourhood distance."""
     from semasia.methods.static.neighbourhood import move
 
     return _by_neighbours(spaces, words, move, k, weight)
@@ -111,7 +111,7 @@ def neighbour_overlap(
     targets_over: Whole = 200,
     full_size: Whole = 20_000_000,
 ) -> Scores:
-    """The share of a word's `k` nearest neighbours that it did not keep.
+    """The share of a word's `k` nearest neighbours that differ between the periods.
 
     Neighbours and targets must occur more often than their cut-offs in each period. These shrink
     for periods under `full_size` words, and `k` to a tenth of the candidates; 0 keeps all three.
@@ -193,7 +193,7 @@ def sense_graph(
     curvature: Share = 0.5,
     jaccard: Share = 0.1,
 ) -> Scores:
-    """The share of a word's clustered `contexts` whose cluster has no like in the other period."""
+    """The share of a word's clustered `contexts` whose cluster has no match in the other period."""
     from semasia.methods.static.profiles import graph_senses, unmatched_share
 
     def measure(earlier: Any, later: Any, ids: np.ndarray) -> np.ndarray:

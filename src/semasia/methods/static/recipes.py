@@ -19,14 +19,14 @@ OURS = f"{OUR_SETTINGS} {OUR_DECISION}"
 
 RECIPES = {
     "sgns-op-cd": Static(
-        summary="Skip-gram per period, rotated into line; cosine distance.",
+        summary="Skip-gram per period, aligned by Procrustes; cosine distance.",
         space=Part("sgns"),
         alignment=PROCRUSTES,
         cites=f"Hamilton et al. (2016); {SCHLECHTWEG}",
         departs=f"A window shares one set of negatives. {OURS}",
     ),
     "change-point": Static(
-        summary="For `semasia timeline`: when a skip-gram vector leaves its first position.",
+        summary="For `semasia timeline`: a change point in the distance from a first vector.",
         space=Part("sgns"),
         alignment=PROCRUSTES,
         cites="The task of Kronos-IT (Basile et al. 2019)",
@@ -48,7 +48,7 @@ RECIPES = {
         departs=f"Smoothing and shift are as published, the other settings ours. {OUR_DECISION}",
     ),
     "svd-op-cd": Static(
-        summary="The SVD of PPMI per period, rotated into line; the same for every seed.",
+        summary="The SVD of PPMI per period, aligned by Procrustes; the same for every seed.",
         space=Part("svd"),
         alignment=PROCRUSTES,
         cites=f"{LEVY}; Hamilton et al. (2016)",

@@ -14,7 +14,7 @@ _MODELS = {
 
 def _sgns(text: str, described: str) -> Recipe:
     return Recipe(
-        summary=f"The study: SGNS on {described}.",
+        summary=f"You (2021): SGNS on {described}.",
         space=Part("study-sgns", text=text),
         measure=Part("cosine"),
         decision=_DECISION,
@@ -27,7 +27,7 @@ def _sgns(text: str, described: str) -> Recipe:
 
 def _bert(model: str, name: str, text: str, described: str) -> Recipe:
     return Recipe(
-        summary=f"The study: {name} on {described}.",
+        summary=f"You (2021): {name} on {described}.",
         encoder=Part(
             "transformer",
             model=model,

@@ -68,6 +68,7 @@ def overview_of(record: Record) -> dict[str, Any]:
         "summary": record.summary,
         "is_timeline": is_timeline,
         "labelled": bool(record.table["changed"].count()),
+        "in_sense": (record.table["kind"] == "sense").sum() if "kind" in record.table else None,
         "sources": list(names),
         "figures": [figure for figure in figures if figure],
     }

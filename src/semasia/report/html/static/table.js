@@ -3,7 +3,12 @@
 
 const PAGE = 25;
 const FILTERS = {
+  "Changed in sense": (row) => row.kind === "sense",
   "Changed words": (row) => row.changed === 1,
+  "Entered or left a phrase": (row) => row.kind === "phrase",
+  "Changed in word class": (row) => row.kind === "word class",
+  "Changed in topic": (row) => row.kind === "topic",
+  "Changed in style": (row) => row.kind === "style",
   "Sudden changes": (row) => row.changed === 1 && row.pace === "sudden",
   "Gradual changes": (row) => row.changed === 1 && row.pace === "gradual",
   "All words": () => true,
@@ -48,11 +53,12 @@ function sparkline(values = []) {
 function tableRow(row) {
   const cell = (className, ...content) => make("td", { className }, ...content);
   const collocates = viewOf.get(row.word)?.collocates ?? [[], []];
-  const mark = row.changed && byId("filter").value !== "All words" ? "" : badge(row);
+  const mark = row.changed && !otherKind(row) && byId("filter").value !== "All words" ? "" : badge(row);
   const dated = row.year ?? null;
+  const also = row.other_years && `also ${row.other_years}`;
   const middle = isTimeline
     ? [
-        cell("when", ...(dated ? [years(row), make("small", {}, row.pace ?? "")] : [])),
+        cell("when", ...(dated ? [years(row), make("small", {}, [row.pace, also].filter(Boolean).join("; "))] : [])),
         cell("wide", sparkline(data.sparks[row.rank])),
       ]
     : [cell("n", `${whole(row.count_1)} → ${whole(row.count_2)}`)];

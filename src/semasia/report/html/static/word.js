@@ -6,10 +6,13 @@ const COLUMNS = {
   low: "Lower end of the score's 95% interval",
   high: "Upper end of that interval",
   p: "How often chance alone would give so large a difference",
-  q: "The share of false discoveries to expect among words as clear as this",
+  q: "The false discovery rate: p adjusted for the number of words tested",
   shift: "The distance between its mean uses, before any discount",
-  standing: "Deviations above words with as much evidence",
+  standing: "Robust standard deviations above words that occur in about as many documents",
   noise_floor: "The score that chance alone seldom exceeds",
+  detectable: "The smallest share of later uses at which a new sense would likely be found",
+  set_aside: "Uses that were not judged, being in copies or names",
+  other_years: "When it changed again",
   shuffled_score: "Its score with the dates shuffled",
   confirm_score: "Its score by a language model",
   year: "When the change was half done",
@@ -25,8 +28,15 @@ function finding(row) {
   if (row.changed) return `Its use changed well beyond chance and the general drift. ${place}`;
   if (row.q >= data.level) return `Chance could explain the difference in its use. ${place}`;
   const doubt = FLAGS[row.flag] ?? row.flag;
-  const reason = doubt ? `it is set aside, as ${doubt}` : "it does not stand clear of the general drift";
+  const reason = doubt ? `it is set aside, as ${doubt}` : "no more than that of most words";
   return `Its use differs beyond chance, but ${reason}. ${place}`;
+}
+
+function kind(row) {
+  if (row.kind) return `Kind of change, ${row.kind_reason}.`;
+  if (row.changed !== 0 || !row.detectable) return "";
+  if (row.detectable >= 1) return "These texts could hardly have shown even a wholly new sense of it.";
+  return `A new sense with under about ${Math.round(100 * row.detectable)}% of the later uses would likely be missed.`;
 }
 
 function dating(row) {
@@ -48,10 +58,11 @@ function frequency(row) {
 
 function showWord(word) {
   const [row, view] = [rowOf.get(word), viewOf.get(word)];
+  const again = row?.other_years ? `It also changed around ${row.other_years}.` : "";
   byId("name").textContent = word;
   byId("verdict").replaceChildren(row ? badge(row) : "");
   byId("story").textContent = row
-    ? [finding(row), dating(row), frequency(row)].join(" ")
+    ? [finding(row), kind(row), dating(row), again, frequency(row)].join(" ")
     : "This word was not scored.";
   const content = view ? byId(`view-${view.number}`).content.cloneNode(true) : "";
   byId("evidence").replaceChildren(content);
@@ -61,9 +72,10 @@ function showWord(word) {
   byId("no-evidence").hidden = Boolean(view);
   byId("numbers").hidden = !row;
   const names = row ? Object.keys(data.table).filter((name) => row[name] !== null) : [];
+  const written = (x) => String(Number.isInteger(x) ? x : (x.toPrecision?.(3) ?? x));
   const cells = (name) => [
     make("th", { scope: "row" }, name),
-    make("td", {}, String(Number.isInteger(row[name]) ? row[name] : (row[name].toPrecision?.(3) ?? row[name]))),
+    make("td", {}, ["p", "q"].includes(name) ? probability(row[name]) : written(row[name])),
     make("td", { className: "aside" }, COLUMNS[name] ?? ""),
   ];
   byId("numbers")

@@ -26,12 +26,15 @@ const wholeNumbers = new Intl.NumberFormat("en");
 const whole = (number) => wholeNumbers.format(number);
 const plural = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const decimal = (x) => (x && Math.abs(x) < 0.01 ? x.toPrecision(2) : x.toFixed(2));
+// The smallest values are read from a fitted curve and not counted, so they get a bound.
+const probability = (x) => (x < 0.001 ? "< 0.001" : x.toFixed(3));
+const otherKind = (row) => Boolean(row.kind) && row.kind !== "sense";
 const year = (number) => (number < 0 ? `${-number} BCE` : String(number));
 const years = (row) => `${year(row.year_low)}–${year(row.year_high)}`;
 const linkTo = (word) => `#word=${encodeURIComponent(word)}`;
 const wordLink = (word) => make("a", { href: linkTo(word) }, make("bdi", {}, word));
 
 function badge(row) {
-  const text = row.score === null ? row.status : row.changed ? "changed" : row.flag;
-  return text ? make("span", { className: `badge${row.changed ? " changed" : ""}` }, text) : "";
+  const text = row.score === null ? row.status : row.changed ? (row.kind ?? "changed") : row.flag;
+  return text ? make("span", { className: `badge${row.changed && !otherKind(row) ? " changed" : ""}` }, text) : "";
 }
