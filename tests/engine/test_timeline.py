@@ -8,6 +8,7 @@ from toy_history import history
 
 import semasia
 from semasia import SemasiaError
+from semasia.report.portrait import portrait_of
 
 SMALL = {"space.dim": 16}
 WORDS = ["mouse", "crane", "horse"]
@@ -166,3 +167,27 @@ def test_bad_requests_name_their_remedy(source, options, message):
 def test_a_timeline_needs_dates():
     with pytest.raises(SemasiaError, match="needs dates"):
         semasia.timeline([{"text": "No date here."}], every=10)
+
+
+def test_a_word_that_goes_and_comes_back_has_two_changes():
+    there, back = history(years=80), history(start=1880, years=80, seed=1)[:40]
+    found = semasia.timeline([*there, *back], every=10, targets=["mouse"], settings=SMALL)
+    mouse = row(found, "mouse")
+    years = sorted([mouse["year"], *map(int, mouse["other_years"].split(","))])
+    assert years == pytest.approx([1840, 1880], abs=3)
+
+
+def test_only_changed_words_are_dated_and_fates_agree_with_the_shares(source, followed):
+    strict = semasia.timeline(source, every=10, settings=SMALL | {"decision.deviations": 1e9})
+    assert row(strict, "mouse")["q"] < 0.05
+    assert strict.table["year"].count() == strict.table["pace"].count() == 0
+    assert (row(followed, "mouse")["kind"], row(followed, "crane")["other_years"]) == (
+        "sense",
+        None,
+    )
+    for word in ("mouse", "crane"):
+        portrait = portrait_of(followed, followed.evidence[word])
+        for number, sense in enumerate(portrait.evidence.senses.senses):
+            then, now = portrait.shares(number)
+            assert (now > then) == (sense.fate in ("gained", "grew"))
+            assert (min(then, now) <= max(then, now) / 10) == (sense.fate in ("gained", "lost"))

@@ -196,8 +196,8 @@ def test_periods_of_another_style_get_a_warning(result):
     rows = planted()
     for document in rows[40:]:
         document["text"] = document["text"].replace(" the ", " we ").replace(" of ", " you ")
-    assert any("far more than time explains" in warning for warning in discover(rows).warnings)
-    assert not any("time explains" in warning for warning in result.warnings)
+    assert any("different genres" in warning for warning in discover(rows).warnings)
+    assert not any("different genres" in warning for warning in result.warnings)
 
 
 def test_a_word_too_rare_to_be_a_neighbour_still_has_its_own(monkeypatch):

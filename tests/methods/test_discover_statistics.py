@@ -82,6 +82,6 @@ def test_standing_is_relative_to_words_with_as_much_evidence():
         size=2_000
     )
     shifts[[10, 1_990]] = 0.5
-    found = standing(shifts, evidence)
+    found, _ = standing(shifts, evidence)
     assert abs(found[10]) < 1
     assert found[1_990] > 20

@@ -124,7 +124,7 @@ def _over_time(outcome: Outcome, rows: np.ndarray, chronology: Chronology) -> di
     for number, word in enumerate(ids):
         random = generator("evidence", job.seed, vocabulary[word])
         uses = [random.permutation(of_period[number])[:_TIMELINE_USES] for of_period in all_uses]
-        cut = cuts[number]
+        cut = int(cuts[number])
         around = [context_words(period, at) for period, at in zip(periods, uses, strict=True)]
         opposite = np.concatenate(around[cut:]), np.concatenate(around[:cut])
         tells = scored[int(rows[number])] and sum(map(len, uses[:cut])) * sum(map(len, uses[cut:]))

@@ -13,7 +13,7 @@ import numpy as np
 
 from semasia.corpus.arrays import SLICE
 from semasia.corpus.store.format import Store
-from semasia.corpus.text.lemmas import can_lemmatise, lemmatise_all
+from semasia.corpus.text.lemmas import can_lemmatise, is_known, lemmatise_all
 from semasia.corpus.text.spelling import LINE_HYPHEN, fold, is_word, modernise
 from semasia.corpus.text.tokens import Types
 from semasia.support import cache
@@ -24,6 +24,7 @@ LAYERS = ("form", "lemma")
 
 _PARADIGM = 4  # forms
 _OWN_SHARE = 0.02
+_TELLING_VOCABULARY = 1_000  # lemmas; in less text, that a spelling is missing says little
 
 
 class TargetTokens(NamedTuple):
@@ -97,15 +98,25 @@ def _attested_forms(stores: Sequence[Store], matching: Matching) -> dict[str, st
         for store in stores:
             for form, lemma, size in _guesses(store, matching, hyphenated):
                 forms_of[matching.word(lemma)][matching.word(form)] += size
+        varied = len(forms_of) >= _TELLING_VOCABULARY
         found = {
             lemma: min(forms, key=lambda form: (-forms[form], form))
             for lemma, forms in forms_of.items()
-            if len(forms) < _PARADIGM and forms[lemma] < _OWN_SHARE * forms.total()
+            if len(forms) < _PARADIGM
+            and forms[lemma] < _OWN_SHARE * forms.total()
+            and (varied or _has_shorter_twin(lemma, forms, matching.lang or ""))
         }
         (folder / "forms.json").write_text(json.dumps(found), encoding="utf-8")
 
-    key = [1, version("simplemma"), [store.stamp() for store in stores], repr(matching)]
+    key = [3, version("simplemma"), [store.stamp() for store in stores], repr(matching)]
     return json.loads((cache.entry("attested", key, build) / "forms.json").read_bytes())
+
+
+def _has_shorter_twin(lemma: str, forms: Iterable[str], lang: str) -> bool:
+    """Whether the forms could as well be of a word with one letter less: *grow* beside *growe*."""
+    twin = lemma[:-1]
+    inflected = all(form.startswith(twin) and form != twin for form in forms)
+    return len(twin) > 2 and inflected and is_known(twin, lang)
 
 
 def _guesses(
