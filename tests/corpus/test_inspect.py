@@ -150,7 +150,8 @@ def test_text_without_spaces():
     rows = [
         {"year": year, "text": f"我们今天在这里开会讨论{year}年的问题。"} for year in (1850, 1950)
     ]
-    assert findings(rows)["unsegmented"].serious
+    assert "unsegmented" not in findings(rows)
+    assert findings(rows, tokenised=True)["unsegmented"].serious
 
 
 def test_utf8_read_as_another_encoding(tmp_path):

@@ -31,7 +31,7 @@ def test_bad_periods_name_their_cause(periods, cause):
 
 def test_every_document_left_out_is_counted():
     dates = [-200, 50, None, 1500, "1890-1910"]
-    rows = [{"date": date, "text": f"text {n}"} for n, date in enumerate(dates)]
+    rows = [{"year": date, "text": f"text {n}"} for n, date in enumerate(dates)]
     notes = []
     corpus = split(rows, periods="-300..-1,1..100", notes=notes)
     assert [sentences(corpus, n) for n in (0, 1)] == [[["text", "0"]], [["text", "1"]]]

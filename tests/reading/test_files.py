@@ -47,7 +47,8 @@ def test_bad_byte_far_into_a_file(read, write):
     ("name", "content", "message"),
     [
         ("a.txt", "", "is empty"),
-        ("a.docx", "PK", "Save it as plain text"),
+        ("a.doc", "PK", "is a Word 97 file.*Save it as .docx"),
+        ("a.docx", "PK", "damaged"),
         ("a.zip", "not a zip", "damaged"),
         ("a.xlsx", "text,year", "damaged"),
         ("a.parquet", "text,year", "damaged"),
@@ -211,8 +212,8 @@ def test_metadata_table_inside_an_archive(read, tmp_path):
 
 def test_texts_in_another_format_are_not_called_strays(read, write, tmp_path):
     write("a.txt", "text")
-    write("b.docx", "PK")
-    assert "b.docx. To include that kind, save it as plain text" in read(tmp_path)[1]
+    write("b.doc", "PK")
+    assert "b.doc. Save it as .docx" in read(tmp_path)[1]
 
 
 def test_an_unusable_table_that_nobody_named_stops_nothing(read, write, tmp_path):

@@ -236,3 +236,48 @@ def test_bare_numbers_under_century_and_decade(read):
 def test_a_text_column_in_doubt_is_named(read):
     assert "column 'article'" in read([{"article": "17", "year": 1850}])[1]
     assert "'text', not 'rede'" in read([{"text": "Title", "rede": "word " * 99}])[1]
+
+
+def test_lone_quotation_marks_merge_no_rows(read, write):
+    path = write("a.tsv", 'year\ttext\n1850\t"Open\n1851\n1852\tclose"\n1853\tlast\n')
+    with pytest.raises(SemasiaError, match=r"line 2, .* up to line 4"):
+        read(path)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_row_of_values_is_no_header(read, write, gap):
+    lines = ["text,kind,status", "one,letter,draft", "two,speech,published", "three,letter,draft"]
+    documents, _ = read(write("a.csv", gap.join(lines)))
+    assert [(d.text, d.date) for d in documents] == [("one", None), ("two", None), ("three", None)]
+    with pytest.raises(SemasiaError, match="the header has: words, kind"):
+        read(write("a.csv", "\n".join(lines).replace("text", "words")))
+
+
+def test_day_numbers_of_the_first_years_of_1900(read, write):
+    path = write("a.csv", "date,text\n410,a\n2191,b\n")
+    with pytest.raises(SemasiaError, match="--date-numbers days"):
+        read(path)
+    assert [d.date for d in read(path, date_numbers="days")[0]] == ["1901-02-13", "1905-12-30"]
+    assert [d.date for d in read(path, date_numbers="years")[0]] == ["410", None]
+    assert "--date-numbers" in read(write("a.csv", "date,text\n410,a\n"))[1]
+
+
+def test_a_sheet_as_the_user_sees_it(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["year", None, "text"], [1850, "Ann", "a"], [None, "Bob", "b"], [1900, None, "c"]):
+        book.active.append(row)
+    book.active["A5"] = 1901
+    book.active.merge_cells("A2:A3")
+    book.active.merge_cells("C4:C5")
+    hidden = book.create_sheet("Old")
+    hidden.append(["year", "text"])
+    hidden.append([1700, "draft"])
+    hidden.sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    documents, notes = read(tmp_path / "a.xlsx")
+    assert seen(documents) == [
+        (1850, {"column b": "Ann"}, "a"),
+        (1850, {"column b": "Bob"}, "b"),
+        (1900, {}, "c"),
+    ]
+    assert "Skipped 1 hidden sheet" in notes

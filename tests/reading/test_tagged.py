@@ -172,3 +172,28 @@ def test_full_stops_end_sentences_where_nothing_else_does(read, write):
     [document], notes = read(write("a.tt", "Go\tV\tgo\n.\tSENT\t.\nNow\n.\tSENT\t.\n"))
     assert document.sentences == [["Go", "."], ["Now", "."]]
     assert "1 token line with a column missing" in notes
+
+
+@pytest.mark.parametrize(
+    ("content", "lemmas", "tags"),
+    [
+        ("Fälle\tNN\tFall|Fälle\nfallen\tVV\tfallen\n", ["Fall", "fallen"], ["NN", "VV"]),
+        ("houses\tN\thouse-n\nstand\tV\tstand-v\nOK\tX\tok\n", ["house", "stand", "ok"], [*"NVX"]),
+        ("Cats\tCats\tcat\tNOUN\t-\nsat\tsat\tsit\tVERB\t-\n", ["cat", "sit"], ["NOUN", "VERB"]),
+        (
+            "talot\t1\ttalo\tN\novat\t2\tolla\tV\nisot\t3\tiso\tA\n",
+            ["talo", "olla", "iso"],
+            [*"NVA"],
+        ),
+    ],
+)
+def test_columns_that_show_what_they_are(read, write, content, lemmas, tags):
+    [document], _ = read(write("a.vert", content))
+    assert (document.lemmas, document.tags) == (lemmas, tags)
+
+
+def test_columns_that_do_not_need_the_flag(read, write):
+    path = write("a.txt", "Cats\tNNS\tB-NP\nsleep\tVBP\tB-VP\n" * 10)
+    with pytest.raises(SemasiaError, match="--columns"):
+        read(path)
+    assert read(path, columns="form,pos,-")[0][0].lemmas == []

@@ -32,6 +32,16 @@ def tei(body, source="<bibl><date>1850</date></bibl>"):
         ("<lg><l>one</l>,<l>two</l></lg>", "one , two"),
         ("<p>the word <w>bag</w> is old</p>", "the word bag is old"),
         ("<p>caf&eacute; &amp; bar</p>", "café & bar"),
+        ("<p><app><rdgGrp><rdg>A</rdg><rdg>B</rdg></rdgGrp></app></p>", "A"),
+        ("<p><app><rdg>A</rdg><rdgGrp><rdg>B</rdg><lem>C</lem></rdgGrp></app></p>", "C"),
+        ("<p>ma<am>~</am><ex>n</ex></p>", "man"),
+        (
+            '<p>a<gap extent="1 word"><desc>〈◊〉</desc></gap>b c</p>',
+            "a b c",
+        ),
+        ('<p><gap quantity="1" unit="chars"/>oat</p>', "•\u2060oat"),
+        ('<p>com<g ref="char:EOLhyphen"/>mand</p>', "command"),
+        ("<u><seg>One</seg><seg>two</seg></u>", "One\n\ntwo"),
     ],
 )
 def test_running_text(read, write, body, text):
@@ -51,6 +61,30 @@ def test_running_text(read, write, body, text):
         ("<bibl><author>Ada <date>1815</date></author><date>anno 1843</date></bibl>", "1843"),
         ('<msDesc><origDate notBefore="1400" notAfter="1450"/></msDesc>', "1400–1450"),
         ('<bibl type="digitalSource"><date>2004</date></bibl>', None),
+        (
+            "<bibl><date>1900</date></bibl><listPerson><birth><date>1820</date></birth></listPerson>",
+            "1900",
+        ),
+        (
+            "<bibl><date>1900</date></bibl><listEvent><event><date>1066</date></event></listEvent>",
+            "1900",
+        ),
+        ("<bibl><date>1900</date><relatedItem><date>1605</date></relatedItem></bibl>", "1900"),
+        (
+            '<origin notBefore="1450" notAfter="1475"/><binding><date>1890</date></binding>',
+            "1450–1475",
+        ),
+        ('<date notBefore="1850">undated, after the fire of 1666</date>', "1850 or later"),
+        ('<date notBefore-iso="1850" notAfter-iso="1852"/>', "1850–1852"),
+        ("<date>1712 [1711]</date>", "1711"),
+        ("<date>1641 [i.e. 1642].</date>", "1642"),
+        ("<date>M.DC.XLI. [1641]</date>", "1641"),
+        ("<date>[1641?]</date>", "c. 1641"),
+        (
+            '<bibl type="digitalSource"><bibl type="originalSource">'
+            '<date type="print" when="1772"/></bibl></bibl>',
+            "1772",
+        ),
     ],
 )
 def test_date_of_the_source(read, write, source, date):
@@ -92,7 +126,7 @@ def test_limits(read, write):
     with pytest.raises(SemasiaError, match="over 500 elements"):
         read(write("a.xml", tei("<hi>" * 600)))
     with pytest.raises(SemasiaError, match="not TEI"):
-        read(write("a.xml", "<html><p>a</p></html>"))
+        read(write("a.xml", "<book><p>a</p></book>"))
 
 
 words = st.lists(st.text("abé<&", min_size=1, max_size=4), min_size=1, max_size=6)
@@ -121,3 +155,29 @@ def test_real_editions(read, shared):
     assert "".join(filter(str.isalpha, plain.text)) == "".join(
         filter(str.isalpha, "".join(tagged.forms))
     )
+
+
+def test_a_stamp_of_download_and_a_warning(read, write):
+    sitting = tei("<p>a</p>", "<url/><date>2015-06-01</date>").replace("2021", "1997-03-12")
+    [document], notes = read(write("a.xml", sitting))
+    assert document.date == "1997-03-12"
+    assert "disagree widely" in notes
+    assert "not 2015-06-01" in notes
+    assert "not 1950 in its name" in read(write("1950.xml", tei("<p>a</p>")))[1]
+
+
+def test_the_date_of_a_corpus_is_inherited(read, write):
+    header = "<teiHeader><sourceDesc><date>1700</date></sourceDesc></teiHeader>"
+    path = write("a.xml", f"<teiCorpus>{header}{tei('<p>a</p>')}{tei('<p>b</p>', '')}</teiCorpus>")
+    assert [document.year for document in read(path)[0]] == [1850, 1700]
+    assert [d.year for d in read(path, date_path="//sourceDesc//date")[0]] == [1850, 1700]
+
+
+def test_words_within_words(read, write):
+    words = '<w hw="go" msd="UPosTag=VERB|Tense=Past" pos="Vmis">went</w>'
+    words += '<w>al<w norm="a" lemma="a"/><w norm="el" lemma="el"/></w>'
+    words += '<w lemma="seaside"><w>sea</w><w>sides</w></w>'
+    [document], _ = read(write("a.xml", tei(f"<s>{words}</s>")))
+    assert document.forms == ["went", "a", "el", "seasides"]
+    assert (document.lemmas, document.tags[0]) == (["go", "a", "el", "seaside"], "VERB")
+    assert document.passages[0].contractions == {1: ("al", 2)}

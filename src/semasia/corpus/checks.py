@@ -260,7 +260,7 @@ def _unsegmented(corpus: SplitCorpus) -> Iterator[Finding]:
             "unsegmented",
             True,
             f"The text has no spaces between words, so whole clauses such as '{runs[0][:20]}' "
-            "count as words. Segment it first, or use `semasia prepare --tagger`.",
+            "count as words. Read the raw text without --tokenised, or prepare it again.",
         )
 
 

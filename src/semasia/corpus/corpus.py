@@ -9,8 +9,9 @@ import os
 import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from shutil import rmtree
@@ -18,6 +19,7 @@ from typing import Any
 
 import polars as pl
 
+from semasia.corpus.fields import chosen_stores
 from semasia.corpus.store.format import FORMAT, Store, is_store
 from semasia.corpus.store.writer import merge_stores, write_store
 from semasia.reading.document import Document
@@ -28,7 +30,9 @@ from semasia.support import cache, executor, resuming
 from semasia.support.errors import SemasiaError, some
 from semasia.support.progress import progress
 
-_TOKENISER_VERSION = 3
+_TOKENISER_VERSION = 4
+
+_FIXED_BY_PREPARING = ("metadata", "name_pattern", "date_path", "date_pattern")
 
 SHARD_BYTES = 128_000_000
 _MOST_SHARDS = 64  # of one source, since each lists all its files again
@@ -49,6 +53,12 @@ class Corpus:
         return pl.concat(tables, how="diagonal")
 
     @property
+    def period_field(self) -> str | None:
+        """The field whose values are the documents' `period`, if the user named one."""
+        asked = (field for store in self.stores for _, field in store.selection if field)
+        return next(asked, None)
+
+    @property
     def name(self) -> str:
         """For messages."""
         return some(
@@ -65,21 +75,31 @@ def read_corpus(sources: Sequence[Any], options: ReadOptions, tokenised: bool = 
     if not sources:
         raise SemasiaError("There is nothing to read. Give a file, a folder or documents.")
     corpora, unread = [], []
+    # These two choose among what was read, so that other choices need no second reading.
+    where, period_field = options.where, options.period_field
+    options = replace(options, where=None, period_field=None)
     for source in _flatten(sources):
         if isinstance(source, Corpus):
             corpora.append(source)
         elif isinstance(source, Path) and is_store(source):
-            if options.metadata:
-                raise SemasiaError(
-                    f"{source} is a prepared corpus, whose dates and metadata are fixed. "
-                    "Prepare the texts again with --metadata, or leave that flag out."
-                )
-            corpora.append(Corpus((Store(source),), (str(source.resolve()),)))
+            for name in _FIXED_BY_PREPARING:
+                if getattr(options, name):
+                    raise SemasiaError(
+                        f"{source} is a prepared corpus, whose dates and metadata are fixed. "
+                        f"Prepare the texts again with --{name.replace('_', '-')}, or leave that "
+                        "flag out."
+                    )
+            (store := Store(source)).verify()
+            corpora.append(Corpus((store,), (str(source.resolve()),)))
         else:
             unread.append(source)
     if unread:
         corpora.append(_read(unread, options, tokenised))
-    return corpora[0] if len(corpora) == 1 else unite(corpora)
+    corpus = corpora[0] if len(corpora) == 1 else unite(corpora)
+    if where or period_field:
+        stores = chosen_stores(corpus.stores, corpus.documents, where, period_field)
+        return Corpus(stores, corpus.sources)
+    return corpus
 
 
 def unite(corpora: Sequence[Corpus]) -> Corpus:
@@ -114,7 +134,7 @@ def _read(sources: list[Any], options: ReadOptions, tokenised: bool) -> Corpus:
 
     if all(names):
         contents = [fingerprint(source, options) for source in sources]
-        key = [FORMAT, _TOKENISER_VERSION, tokenised, contents]
+        key = [FORMAT, _TOKENISER_VERSION, version("icu4py"), tokenised, contents]
         write = partial(write_paths, paths=sources, options=options, tokenised=tokenised)
         store = Store(cache.entry("corpus", key, write))
     else:

@@ -14,7 +14,7 @@ from functools import lru_cache
 
 from semasia.reading.document import Date
 
-_LAST_YEAR = 2200
+_LAST_YEAR = 2100
 _FIRST_YEAR = -4000
 _DAY_ZERO = datetime.date(1899, 12, 30)  # of spreadsheets
 _LAST_DAY_NUMBER = 73_050  # 2099-12-31
@@ -53,7 +53,8 @@ _ERA = re.compile(
     rf"(?:(?:{_CE})(?![a-z]) ?)?(?P<rest>.*?) ?(?:(?<![a-z])(?:(?P<bce>{_BCE})|{_CE}))?"
 )
 _CIRCA = re.compile(
-    r"(?:circa|ca?\.?|about|around|approx\.?|um|vers|~) ?(?=-?\d)(.*)|(.*\d{4}) ?\?"
+    r"(?:circa|ca?\.?|about|around|approx\.?|um|vers|~) ?(?=-?\d)(.*)"
+    r"|(.*(?:\d{4}|\d\d--|\d{3}-)) ?\?\.?"
 )
 _TIME = re.compile(
     r"(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?"
@@ -69,6 +70,12 @@ _CENTURY = re.compile(
 )
 _SHORT_RANGE = re.compile(r"(\d{4}) ?[-/] ?(\d\d?)")
 _RANGE_MARK = re.compile(r"(?<=[\w.]) ?(?:\.\.|--(?= ?\d{4})|-|/|_| to | or | bis | and ) ?")
+_CORRECTED = re.compile(r"[^[]+\[(?:i\. ?e\.,? ?)?([^[\]]*\d{4}[^[\]]*)\]\.?", re.IGNORECASE)
+_IN_PROSE = re.compile(
+    r"(?<!\w)(?:\d{4}-\d\d-\d\d|\d{4} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?|\d\d?[./]\d\d?[./]\d{4}"
+    r"|(?:\d\d?(?:\.|st|nd|rd|th|er| de)? )?[^\W\d]{3,12}\.?(?: \d\d?(?:st|nd|rd|th)?| de)?,? \d{4}"
+    r")(?!\d)"
+)
 
 
 def parse_date(value: object) -> Date | None:
@@ -85,6 +92,34 @@ def parse_date(value: object) -> Date | None:
         return _day(value.year, value.month, value.day)
     text = str(value)
     return _parse(text) if len(text) <= 80 else None
+
+
+def first_date(line: str, *, with_month: bool = False) -> Date | None:
+    """The first date with a month in a line of prose or, failing that, its only year.
+
+    >>> first_date("London, 3 March 1850, late edition").label, first_date("anno 1650").label
+    ('1850-03-03', '1650')
+    """
+    line = " ".join(line[:1000].split())
+    for match in _IN_PROSE.finditer(line):
+        if date := _parse(match[0]):
+            return date
+    years = [] if with_month else dates_in_name(line)
+    return years[0] if len(years) == 1 else None
+
+
+def from_days(number: float) -> Date | None:
+    """The day that a spreadsheet stores as `number`."""
+    if not -100_000 < number <= _LAST_DAY_NUMBER:
+        return None
+    # Spreadsheets count a 29 February 1900, which there never was.
+    day = _DAY_ZERO + datetime.timedelta(days=math.floor(number) + (0 < number < 61))
+    return _day(day.year, day.month, day.day)
+
+
+def between(start: Date, end: Date) -> Date | None:
+    """The years from one date to another."""
+    return start if start == end else _span(start.earliest, end.latest)
 
 
 def is_blank(value: object) -> bool:
@@ -121,7 +156,11 @@ def _parse(written: str) -> Date | None:
         rest = circa[1] or circa[2]
         if date := _single(rest) or _range(rest):
             return date._replace(label=f"c. {date.label}")
-    return _single(text) or _range(text)
+    date = _single(text) or _range(text)
+    # Cataloguers put the true year in brackets after the imprint's: 1712 [1711].
+    if date is None and (corrected := _CORRECTED.fullmatch(written.strip())):
+        return _parse(corrected[1])
+    return date
 
 
 def _single(text: str, bce: bool = False) -> Date | None:
@@ -169,15 +208,12 @@ def _number(number: float) -> Date | None:
         return _year(whole)
     if packed := _packed(whole):
         return packed
+    if abs(number) < 1e8:
+        return None if whole == 9999 else from_days(number)  # 9999 stands for "unknown"
     try:
-        if -100_000 < number <= _LAST_DAY_NUMBER and whole != 9999:  # 9999 stands for "unknown"
-            day = _DAY_ZERO + datetime.timedelta(days=math.floor(number))
-        elif abs(number) >= 1e8:
-            in_ms = abs(number) >= 1e11 or whole % _DAY_MS == 0
-            since = datetime.timedelta(seconds=number / 1000 if in_ms else number)
-            day = datetime.date(1970, 1, 1) + since
-        else:
-            return None
+        in_ms = abs(number) >= 1e11 or whole % _DAY_MS == 0
+        since = datetime.timedelta(seconds=number / 1000 if in_ms else number)
+        day = datetime.date(1970, 1, 1) + since
     except OverflowError:
         return None
     return _day(day.year, day.month, day.day)

@@ -25,6 +25,13 @@ class Mark(NamedTuple):
     """Character offsets into the document's text, which is then a single `str` passage."""
 
 
+class Contraction(NamedTuple):
+    """Several tokens that are written as one, as Italian `a` and `il` are written `al`."""
+
+    written: str
+    tokens: int
+
+
 @dataclass(frozen=True)
 class Tokens:
     """Whole sentences that were split into tokens before they reached us, as parallel columns."""
@@ -37,6 +44,8 @@ class Tokens:
     tags: Sequence[str] | None = None
     glued: Sequence[bool] | None = None
     """True where no space follows the token in the original text."""
+    contractions: Mapping[int, Contraction] | None = None
+    """By the index of each one's first token."""
 
 
 @dataclass
@@ -54,6 +63,19 @@ class Document:
     period: str | None = None
     """The source's own name for the document's period, such as a WUG grouping."""
     mark: Mark | None = None
+    format: str = ""
+    dated_by: str = ""
+    """Where the date stood, or why there is none."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """By reason, the words of the file that are not text. Complete once the passages are read."""
+    front: str = ""
+    """A publisher's header that was left out, in which `--date-pattern` still looks."""
+
+
+def leave_out(left_out: dict[str, int], reason: str, text: str) -> None:
+    """Count the words of `text` under `reason`."""
+    if words := len(text.split()):
+        left_out[reason] = left_out.get(reason, 0) + words
 
 
 class Coded(Sequence[str]):

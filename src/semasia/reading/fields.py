@@ -6,19 +6,19 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from semasia.reading.dates import is_blank, is_count, parse_date
+from semasia.reading.dates import between, from_days, is_blank, is_count, parse_date
 from semasia.reading.document import Date
 from semasia.reading.options import Reading
-from semasia.support.errors import shorten
+from semasia.support.errors import SemasiaError, shorten
 
 # Each list is in order of preference.
 TEXT = """text texts fulltext body content contents bodytext rawtext plaintext articletext
     speechtext documenttext ocrtext ocr transcript transcription texte testo texto tekst inhalt
     sentence paragraph passage article speech document context abstract tweet message comment
-    review lyrics tokens orig""".split()  # noqa: SIM905
+    review lyrics example tokens orig""".split()  # noqa: SIM905
 LESS_SURE_TEXT = TEXT[TEXT.index("sentence") :]
 """These may just as well name a column of titles or numbers."""
 YEAR = """year publicationyear pubyear yearpublished yearofpublication jahr annee anno ano ar
@@ -36,13 +36,20 @@ _LONGEST_FIELD = 500
 
 _UNITS = {"decade": "{0}-{1}", "century": "{0}th century"}
 """What a bare number means in a column of that name."""
+_BARE = re.compile(r"-?\d+(?:\.\d+)?")
+_SPANS = (("datefrom", "dateto"), ("from", "to"))
 _COUNTS = (
     "Took a bare number for a spreadsheet's count of days or a Unix time in {count}: {examples}. "
     "If that is wrong, write the dates out."
 )
+_WHICH = " Say which with --date-numbers years or --date-numbers days."
 _YEARS_AMONG_COUNTS = (
     "Took {count} for a year that, like the others, may count days (and then lies in 1900 to "
-    "1906): {examples}. Format the column as dates and save it again."
+    "1906): {examples}." + _WHICH
+)
+_EARLY_YEARS = (
+    "Took {count} for an early year, though a spreadsheet writes the days of 1900 to 1902 in the "
+    "same way: {examples}." + _WHICH
 )
 
 
@@ -79,6 +86,11 @@ class Roles:
     def dated(self) -> bool:
         return self.year is not None or self.date is not None
 
+    @cached_property
+    def date_names(self) -> str:
+        """For `Document.dated_by`."""
+        return " and ".join(f"'{name}'" for name in (self.year, self.date) if name)
+
 
 @lru_cache(maxsize=256)
 def roles(columns: tuple[str, ...], date_column: str | None) -> Roles:
@@ -102,6 +114,8 @@ def date_of(row: Mapping[str, Any], found: Roles, reading: Reading, origin: str)
         date_cell = unit.format(int(tidy(date_cell)), int(tidy(date_cell)) + 9)
     year = None if is_count(year_cell) else parse_date(year_cell)
     date = parse_date(date_cell)
+    if date and not year and _BARE.fullmatch(str(date_cell).strip()):
+        return _bare_number(tidy(date_cell), date, reading, origin)
     if year and date and not (year.earliest <= date.earliest and date.latest <= year.latest):
         if not date.earliest <= year.earliest <= date.latest:
             reading.tally(
@@ -111,10 +125,6 @@ def date_of(row: Mapping[str, Any], found: Roles, reading: Reading, origin: str)
                 f"{year.label} and {shorten(date_cell)} in {origin}",
             )
         return year
-    if date and not year and is_count(date_cell):
-        reading.tally(_COUNTS, "date", f"{tidy(date_cell)} as {date.label} in {origin}")
-    elif date and not year and tidy(date_cell).isdigit() and date.earliest == int(tidy(date_cell)):
-        reading.tally(_YEARS_AMONG_COUNTS, "number", f"{date.label} in {origin}", _COUNTS)
     if not (date or year):
         for cell in (year_cell, date_cell):
             if not is_blank(cell):
@@ -123,12 +133,59 @@ def date_of(row: Mapping[str, Any], found: Roles, reading: Reading, origin: str)
     return date or year
 
 
+def _bare_number(number: str, date: Date, reading: Reading, origin: str) -> Date | None:
+    """A date cell such as 1850, 410 or 18622, which `parse_date` has read as `date`."""
+    meant, example = reading.options.date_numbers, f"{number} as {date.label} in {origin}"
+    if meant:
+        stated = from_days(float(number)) if meant == "days" else None if is_count(number) else date
+        if stated is None:
+            reading.unreadable_date(number, origin)
+        return stated
+    if is_count(number):
+        reading.tally(_COUNTS, "date", example)
+    elif 0 < float(number) < 1000:
+        reading.tally(_EARLY_YEARS, "number", example)
+    elif date.label == number:
+        reading.tally(_YEARS_AMONG_COUNTS, "number", example, _COUNTS)
+    if reading.has_tallied(_COUNTS) and reading.has_tallied(_EARLY_YEARS):
+        raise SemasiaError(
+            f"The dates up to {origin} are bare numbers, of which some look like early years and "
+            f"others like a spreadsheet's count of days.{_WHICH}"
+        )
+    return date
+
+
+def with_span(attributes: dict[str, str]) -> dict[str, str]:
+    """A tag's attributes, with Korp's `datefrom` and `dateto` as its date if it has no other."""
+    for first, last in _SPANS:
+        written = attributes.get(first, "")
+        # A number under 'from' may as well count characters or pages.
+        if (first != "from" or "-" in written) and (start := parse_date(written)):
+            date = between(start, parse_date(attributes.get(last)) or start)
+            if date and not parse_date(attributes.get("date")):
+                return attributes | {"date": date.label}
+    return attributes
+
+
+def within(outer: dict[str, str], inner: dict[str, str]) -> dict[str, str]:
+    """The attributes that hold inside two tags. An inner date replaces an outer one."""
+    if roles(tuple(inner), None).dated:
+        replaced = roles(tuple(outer), None)
+        outer = {k: v for k, v in outer.items() if k not in (replaced.year, replaced.date)}
+    return outer | inner
+
+
 def id_of(row: Mapping[str, Any], found: Roles) -> str:
     return tidy(row.get(found.id)) if found.id else ""
 
 
-def metadata_of(row: Mapping[str, Any], found: Roles) -> dict[str, str]:
-    return {key: value for name, key in found.others if (value := tidy(row.get(name)))}
+def metadata_of(row: Mapping[str, Any], found: Roles, date: Date | None) -> dict[str, str]:
+    """The other cells. So is a date cell that holds no date, since it may name a period."""
+    metadata = {key: value for name, key in found.others if (value := tidy(row.get(name)))}
+    for name in () if date else (found.year, found.date):
+        if name and not is_blank(row.get(name)) and (label := tidy(row[name])):
+            metadata[tidy(name).lower()] = label
+    return metadata
 
 
 def tidy(value: object) -> str:

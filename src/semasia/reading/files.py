@@ -5,6 +5,7 @@ import hashlib
 import io
 import lzma
 import os
+import posixpath
 import re
 import shutil
 import tempfile
@@ -27,7 +28,7 @@ _COMPRESSIONS: dict[str, Literal["gz", "xz", "bz2", "zst"]] = {
     ".bz2": "bz2",
     ".zst": "zst",
 }
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
 
 
 @dataclass
@@ -108,6 +109,21 @@ class File:
         if head.count("\0") > max(2, len(head) // 10):
             raise self.not_text(encoding)
         return head
+
+    def start(self, size: int) -> bytes:
+        """Its first bytes."""
+        with self.binary() as stream:
+            return stream.read(size)
+
+    def whole(self, encoding: str | None) -> str:
+        """All its text, for a format that cannot be read in parts."""
+        with self.text(encoding) as stream:
+            text = stream.read(limits.LINE + 1)
+        if len(text) > limits.LINE:
+            raise too_large(self.label)
+        if text.count("\0") > max(2, len(text) // 10):
+            raise self.not_text(encoding)
+        return text
 
     def line_blocks(self, encoding: str | None) -> Iterator[str]:
         """Its text in blocks of whole lines."""
@@ -205,6 +221,13 @@ def too_long(label: str) -> SemasiaError:
     )
 
 
+def too_large(label: str) -> SemasiaError:
+    return SemasiaError(
+        f"{label} has over {limits.LINE:,} characters, which is the limit for its format. "
+        "Split it into smaller files."
+    )
+
+
 def unreadable(label: str, error: Exception) -> SemasiaError:
     if isinstance(error, OSError) and error.strerror:
         return SemasiaError(
@@ -293,6 +316,24 @@ def in_zip(archive: File) -> Iterator[list[File]]:
             for member in members
         ]
         yield sorted(files, key=lambda file: (file.name.parent.parts, file.name.name))
+
+
+class MissingPart(SemasiaError):
+    """A package without a part that was asked for."""
+
+
+@contextmanager
+def parts_of(package: File) -> Iterator[Callable[[str], File]]:
+    """Finds by name the parts of a file that is a zip archive inside, as Word's files are."""
+    with in_zip(package) as members:
+        by_name = {str(member.name).lower(): member for member in members}
+
+        def part(name: str) -> File:
+            if found := by_name.get(posixpath.normpath(name).lstrip("/").lower()):
+                return found
+            raise MissingPart(*unreadable(package.label, LookupError(f"it lacks {name}")).args)
+
+        yield part
 
 
 def _printable(name: str) -> str:

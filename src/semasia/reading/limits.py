@@ -10,7 +10,8 @@ NESTING = 500
 """Depth of XML elements, or of documents within documents."""
 
 LINE = 128_000_000
-"""Characters in one line of a table or vertical file, one cell, or one JSON value."""
+"""Characters in one line of a table or vertical file, one cell, one JSON value, or a file that is
+read whole, such as a web page."""
 
 WORD = 8_000_000
 """Characters of running text without any white space."""

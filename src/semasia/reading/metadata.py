@@ -1,16 +1,14 @@
-"""Dates and metadata from outside the texts: the `--metadata` table, and file and folder names."""
+"""Dates and metadata from a table: by file name or id, or joined on the fields that both have."""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 from semasia.reading import fields, formats
-from semasia.reading.dates import dates_in_name, parse_date
 from semasia.reading.document import Date, Document
+from semasia.reading.fields import simple
 from semasia.reading.files import File
 from semasia.reading.options import Reading
 from semasia.reading.tables import NoColumn
@@ -18,9 +16,12 @@ from semasia.support.errors import SemasiaError, some
 
 _KEYS = fields.FILE[:-1] + fields.ID + fields.FILE[-1:]
 
+_Join = tuple[tuple[str, str], ...]
+"""Pairs of a document's field and the table's, both as `simple` spells them."""
+
 
 class NoKey(SemasiaError):
-    """A table whose rows cannot be matched with files."""
+    """A table whose rows cannot be matched with documents."""
 
 
 @dataclass(eq=False)
@@ -29,69 +30,96 @@ class _Entry:
     origin: str
     date: Date | None
     metadata: dict[str, str]
+    id: str = ""
     used: bool = False
 
 
 class MetadataTable:
-    """Rows found by a file's path, its name with or without extension, or a document's id."""
+    """Rows found by a file's path, its name with or without extension, or a document's id.
 
-    def __init__(self, file: File, reading: Reading) -> None:
+    A table without such a column is joined, if `may_join`, and so is any table under `--join`.
+    """
+
+    def __init__(
+        self, file: File, reading: Reading, may_join: bool = True, join: str | None = None
+    ) -> None:
         self._label, self._reading = file.label, reading
         self._entries: list[_Entry] = []
+        self._columns: dict[str, None] = {}
         self._exact: dict[str, _Entry] = {}
         self._by_stem: dict[str, _Entry | None] = {}
+        self._indexes: dict[_Join, dict[tuple[str, ...], list[_Entry]]] = {}
+        self._matches: dict[tuple[_Join, tuple[str, ...]], tuple[_Entry, bool]] = {}
+        options = reading.options
+        self._named_join = _parse_join(join or options.join or "")
+        self._is_keyed = not self._named_join
+        # Beside fields from file names, a column called 'name' is more likely a person's.
+        keys = _KEYS[:-1] if options.name_pattern else _KEYS
         try:
-            self._load(file)
+            self._load(file, keys if self._is_keyed else [])
         except NoColumn as error:
-            raise self._no_key(error.columns) from error
+            if not may_join:
+                raise self._no_key(error.columns) from error
+            self._is_keyed = False
+            self._load(file, [])
+        self._fields = {name for entry in self._entries for name in _values(entry)}
+        for _, column in self._named_join:
+            if column not in self._fields:
+                raise SemasiaError(
+                    f"--join names '{column}', but {self._label} has the columns "
+                    f"{some(self._columns, 20)}. Pair a field with a column, as in country=code."
+                )
 
-    def _load(self, file: File) -> None:
+    def _load(self, file: File, wanted: list[str]) -> None:
         reading = self._reading
         date_column = reading.options.date_column
-        for origin, row in formats.table_rows(file, reading, _KEYS):
-            keys = fields.matching(row, _KEYS)
-            if not keys:
-                raise self._no_key(list(row))
-            found = fields.roles(tuple(name for name in row if name != keys[0]), date_column)
-            if date_column and not found.dated:
+        for origin, row in formats.table_rows(file, reading, wanted):
+            self._columns.update(dict.fromkeys(row))
+            keys = fields.matching(row, wanted)[:1]
+            if wanted and not keys:
+                raise NoColumn(file.label, row, reading.options)
+            found = fields.roles(tuple(name for name in row if name not in keys), date_column)
+            if date_column and not found.dated and wanted:
                 raise SemasiaError(
                     f"{origin} has no column '{date_column}'. "
                     f"Give --date-column one of: {some(row, 20)}."
                 )
-            name = fields.tidy(row[keys[0]])
-            entry = _Entry(
-                name,
-                origin,
-                fields.date_of(row, found, reading, origin),
-                fields.metadata_of(row, found),
-            )
+            date = fields.date_of(row, found, reading, origin)
+            name = fields.tidy(row[keys[0]]) if keys else ""
+            metadata = fields.metadata_of(row, found, date)
+            entry = _Entry(name, origin, date, metadata, fields.id_of(row, found))
             self._entries.append(entry)
-            if not name:
-                continue
-            twin = self._exact.setdefault(_key(name), entry)
-            if twin is entry:
-                stem = _stem(name)
-                self._by_stem[stem] = None if stem in self._by_stem else entry
-            elif twin.date != entry.date:
-                raise SemasiaError(
-                    f"'{name}' has one date in {twin.origin} and another in {origin}. "
-                    "Keep one of the rows."
-                )
-            else:
-                entry.used = True
+            if name:
+                self._add_key(entry)
 
-    def _no_key(self, columns: list[str]) -> "NoKey":
+    def _add_key(self, entry: _Entry) -> None:
+        twin = self._exact.setdefault(_key(entry.name), entry)
+        if twin is entry:
+            stem = _stem(entry.name)
+            self._by_stem[stem] = None if stem in self._by_stem else entry
+        elif twin.date != entry.date:
+            raise SemasiaError(
+                f"'{entry.name}' has one date in {twin.origin} and another in {entry.origin}. "
+                "Keep one of the rows or, if that column does not name the documents, name the "
+                "fields that do with --join."
+            )
+        else:
+            entry.used = True
+
+    def _no_key(self, columns: Iterable[str]) -> "NoKey":
         return NoKey(
             f"{self._label} has no column that says which file a row is about. Name that column "
-            f"'file' or 'id'; the columns are: {some(columns, 20)}."
+            f"'file' or 'id', or give the documents fields to join on with --name-pattern; the "
+            f"columns are: {some(columns, 20)}."
         )
 
     def describe(self, document: Document, file: File | None) -> Document:
         """The document with what its row says, which outranks its own date."""
-        entry = self._find(document, file)
+        entry = self._find(document, file) if self._is_keyed else self._joined(document)
         if entry is None:
+            hint = " To match rows by other fields, use --join." if self._is_keyed else ""
             self._reading.tally(
-                "The metadata table has no row for {count}: {examples}.",
+                "The metadata table has no row for {count}: {examples}." + hint,
                 "document",
                 document.origin or document.id,
             )
@@ -100,8 +128,44 @@ class MetadataTable:
         return replace(
             document,
             date=entry.date or document.date,
+            dated_by="metadata table" if entry.date else document.dated_by,
             metadata={**document.metadata, **entry.metadata},
         )
+
+    def _joined(self, document: Document) -> _Entry | None:
+        """The row that has the document's values in the fields of the join."""
+        own = _values(document)
+        shared = sorted(own.keys() & self._fields)
+        join = self._named_join or tuple((name, name) for name in shared)
+        if not join and not self._indexes:
+            raise self._no_key(self._columns)
+        if not join or any(name not in own for name, _ in join):
+            return None
+        if join not in self._indexes:
+            index = self._indexes[join] = {}
+            for entry in self._entries:
+                values = _values(entry)
+                index.setdefault(tuple(values.get(name, "") for _, name in join), []).append(entry)
+            if not self._named_join:
+                self._reading.remark(
+                    f"Joined {self._label} on {' and '.join(shared)}. To choose other fields, "
+                    "use --join."
+                )
+        key = tuple(own[name] for name, _ in join)
+        if key not in self._indexes[join]:
+            return None
+        if (join, key) not in self._matches:
+            self._matches[join, key] = _agreed(self._indexes[join][key])
+        entry, all_agree = self._matches[join, key]
+        if not all_agree:
+            self._reading.tally(
+                "Several rows of the metadata table fit {count}, so only what they agree on was "
+                "taken: {examples}. Add a field that tells them apart.",
+                "document",
+                document.origin,
+            )
+        # A row that was found by the year has nothing to add to the date.
+        return replace(entry, date=None) if ("year", "year") in join else entry
 
     def _find(self, document: Document, file: File | None) -> _Entry | None:
         paths = [document.id]
@@ -132,8 +196,38 @@ class MetadataTable:
                 self._reading.tally(
                     "Found no document for {count} of the metadata table: {examples}.",
                     "row",
-                    f"'{entry.name}' in {entry.origin}",
+                    f"'{entry.name}' in {entry.origin}" if entry.name else entry.origin,
                 )
+
+
+def _parse_join(flag: str) -> _Join:
+    pairs = (item.partition("=") for item in flag.split(",") if item.strip())
+    return tuple((simple(field), simple(column or field)) for field, _, column in pairs)
+
+
+def _values(described: Document | _Entry) -> dict[str, str]:
+    """Its fields, spelled so that case and leading zeros make no difference."""
+    found = {simple(name): value for name, value in described.metadata.items()}
+    if date := described.date:
+        found["year"] = str(date.earliest) if date.earliest == date.latest else date.label
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", date.label):
+            found["date"] = date.label
+    if described.id:
+        found["id"] = described.id
+    return {name: re.sub(r"^0+(?=\d+$)", "", value).casefold() for name, value in found.items()}
+
+
+def _agreed(rows: list[_Entry]) -> tuple[_Entry, bool]:
+    """What these rows have in common, and whether that is all. They count as used."""
+    first = rows[0]
+    common = set.intersection(*(set(row.metadata.items()) for row in rows))
+    date = first.date if all(row.date == first.date for row in rows) else None
+    entry = replace(
+        first, date=date, metadata={k: v for k, v in first.metadata.items() if (k, v) in common}
+    )
+    for row in rows:
+        row.used = True
+    return entry, all((row.date, row.metadata) == (date, entry.metadata) for row in rows)
 
 
 def _key(name: str) -> str:
@@ -146,53 +240,3 @@ def _stem(name: str) -> str:
     while path.suffix in formats.SUFFIXES or path.suffix in (".gz", ".xz", ".bz2", ".zst"):
         path = path.with_suffix("")
     return path.name.lstrip("0") if path.name.isdigit() else path.name
-
-
-def date_by_name(files: Sequence[File], outer_folder: str) -> None:
-    """Set each file's date, or its doubt.
-
-    `outer_folder` is the name of the source, or of the folder that a lone file lies in. It counts
-    only if it is a date and nothing else, since `export-2024` says nothing about the texts.
-    """
-    stems = [PurePosixPath(file.id).name for file in files]
-    own = [dates_in_name(stem) for stem in stems]
-    shapes = [re.sub(r"\d+", "#", stem) for stem in stems]
-    files_of_shape = Counter(shapes)
-    yearless = Counter(shape for shape, dates in zip(shapes, own, strict=True) if not dates)
-    for file, dates, shape in zip(files, own, shapes, strict=True):
-        # Beside pg84.txt and pg98.txt, the number in pg1342.txt is no year.
-        if dates and yearless[shape] * 5 >= files_of_shape[shape]:
-            file.doubt = "numbered like files whose numbers are no years"
-            dates = []
-        file.date = _choose(dates, file.name.parent.parts, outer_folder)
-        if file.date:
-            file.doubt = ""
-            others = [*dates, *filter(None, [_whole_date(outer_folder)])]
-            if rivals := [date for date in others if not _overlap(date, file.date)]:
-                file.doubt = f"{file.date.label}, not {rivals[0].label}"
-        elif dates:
-            file.doubt = " or ".join(date.label for date in dates) + ", by its name"
-
-
-def _choose(own: list[Date], folders: Sequence[str], outer_folder: str) -> Date | None:
-    outer = _whole_date(outer_folder)
-    for folder in map(_whole_date, reversed(folders)):
-        if folder:
-            within = [date for date in own if _overlap(date, folder)]
-            return within[0] if len(within) == 1 else folder
-    if own:
-        likely = [date for date in own if outer and _overlap(date, outer)] or own
-        return likely[0] if len(likely) == 1 else None
-    for name in reversed(folders):
-        if len(dates := dates_in_name(name)) == 1:
-            return dates[0]
-    return outer
-
-
-@lru_cache(maxsize=1024)
-def _whole_date(name: str) -> Date | None:
-    return parse_date(name) if dates_in_name(name) else None
-
-
-def _overlap(one: Date, other: Date) -> bool:
-    return one.earliest <= other.latest and other.earliest <= one.latest

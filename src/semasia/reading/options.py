@@ -4,15 +4,21 @@ Each field of `ReadOptions` is a flag, and a keyword of `semasia.read`.
 """
 
 import codecs
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from semasia.reading.dates import is_blank, parse_date
+from semasia.reading.dates import first_date, is_blank, parse_date
 from semasia.reading.document import Date
-from semasia.support.errors import SemasiaError, count, shorten
+from semasia.reading.files import File
+from semasia.support.errors import SemasiaError, count, shorten, unknown
+
+BY_PATH = "--date-path"
+"""The `dated_by` of a document in which that flag was followed."""
 
 _EXAMPLES = 3
+_FAR_APART = 10  # years
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,14 +32,30 @@ class ReadOptions:
     text_column: str | None = None
     date_column: str | None = None
     """A column of a table, or an attribute of a vertical or CoNLL-U document."""
+    date_path: str | None = None
+    """Where the date is: an XPath such as '//docDate/@when', or a JSON path such as '$.meta.on'."""
+    date_pattern: str | None = None
+    """A regular expression that finds the date in a text's opening, such as 'Printed {year}'."""
+    date_numbers: str | None = None
+    """Whether bare numbers in a date column are 'years' or a spreadsheet's 'days'."""
+    name_pattern: str | None = None
+    """The fields in file and folder names, such as '{country}_{session}_{year}'."""
     metadata: str | Path | None = None
-    """A table with a row per file or document, which gives its date and other fields."""
+    """A table that gives the documents' dates and other fields."""
+    join: str | None = None
+    """The fields by which `metadata` finds its documents, such as 'year,country=ISO code'."""
     columns: str | None = None
     """The order of a vertical file's columns, such as 'form,lemma,pos'; '-' skips one."""
     ocr_lang: str | None = None
     """Tesseract's name for the language of scanned pages, such as 'ita' or 'deu+lat'."""
+    where: str | Sequence[str] | Mapping[str, Any] | None = None
+    """Conditions that a document must meet, such as 'country=USA,GBR' or 'year=1850..1900'."""
+    period_field: str | None = None
+    """The metadata field whose values are the periods, such as 'party'."""
 
     def __post_init__(self) -> None:
+        if self.date_numbers not in (None, "years", "days"):
+            raise unknown("value of --date-numbers", str(self.date_numbers), ["years", "days"])
         if self.encoding is not None:
             try:
                 "".encode(self.encoding)
@@ -49,6 +71,17 @@ class NoTexts(SemasiaError):
     """A file that holds no texts: an error if it was named, a stray if it lay in a folder."""
 
 
+class Unsupported(NoTexts):
+    """A file of a kind that we know and cannot read."""
+
+    def __init__(self, label: str, kind: str, remedy: str) -> None:
+        super().__init__(f"{label} is {kind}, which semasia cannot read as texts. {remedy}")
+        self.label, self.kind, self.remedy = label, kind, remedy
+
+    def __reduce__(self) -> Any:
+        return Unsupported, (self.label, self.kind, self.remedy)
+
+
 @dataclass
 class Reading:
     """One reading of one source."""
@@ -56,6 +89,8 @@ class Reading:
     options: ReadOptions
     metadata_table: str | None = None
     """The label of a metadata table that was found among the texts."""
+    folders: dict[PurePosixPath, list[File]] = field(default_factory=dict)
+    """All files of the source by their folder, for formats that keep dates in a file apart."""
     carried: dict[str, Any] = field(default_factory=dict)
     """What a format keeps from one file to the next."""
     _tallies: dict[tuple[str, str], tuple[int, list[str]]] = field(default_factory=dict)
@@ -78,12 +113,34 @@ class Reading:
         """Tell the user something, once."""
         self._remarks[sentence] = None
 
-    def date(self, value: object, origin: str) -> Date | None:
-        """The date that `value` spells; one that cannot be read is reported."""
-        date = parse_date(value)
-        if date is None and not is_blank(value):
-            self.unreadable_date(value, origin)
-        return date
+    def has_tallied(self, sentence: str) -> bool:
+        return any(sentence == counted for counted, _ in self._tallies)
+
+    def named_date(self, values: Iterable[object], origin: str) -> Date | None:
+        """The first date among what the user's path or pattern found."""
+        found = [value for value in values if not is_blank(value)]
+        for value in found:
+            if date := parse_date(value) or first_date(str(value)):
+                return date
+        if found:
+            self.unreadable_date(found[0], origin)
+        else:
+            flag = "--date-pattern" if self.options.date_pattern else BY_PATH
+            sentence = f"Left {{count}} undated because {flag} finds nothing: {{examples}}."
+            self.tally(sentence, "document", origin)
+        return None
+
+    def compare_dates(self, chosen: Date, others: Iterable[tuple[Date, str]], origin: str) -> None:
+        """Report a file that holds a date, at the place given, far from the chosen one."""
+        for date, place in others:
+            if max(date.earliest - chosen.latest, chosen.earliest - date.latest) > _FAR_APART:
+                self.tally(
+                    "Found dates that disagree widely in {count}: {examples}. If the wrong one "
+                    "was taken, name the right one with --date-path, --name-pattern or --metadata.",
+                    "document",
+                    f"{origin} (took {chosen.label}, not {date.label} in {place})",
+                )
+                return
 
     def unreadable_date(self, value: object, origin: str) -> None:
         self.tally(

@@ -3,24 +3,27 @@
 import os
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from itertools import accumulate
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from semasia.reading import files, formats
 from semasia.reading.document import Document
 from semasia.reading.files import File
-from semasia.reading.formats import frames
-from semasia.reading.metadata import MetadataTable, NoKey, date_by_name
-from semasia.reading.options import NoTexts, Reading, ReadOptions
+from semasia.reading.formats import frames, mets, refusals
+from semasia.reading.metadata import MetadataTable, NoKey
+from semasia.reading.names import NamePattern, date_by_name, date_by_pattern
+from semasia.reading.options import BY_PATH, NoTexts, Reading, ReadOptions, Unsupported
 from semasia.support import cache
 from semasia.support.errors import SemasiaError, some
 from semasia.support.hashing import digest, file_digest, stamp
 
-VERSION = 4
+VERSION = 5
 """Raise this whenever the same files would give other documents, so that caches are rebuilt."""
 
 _PACKED = 4  # the usual gain of compressing text
@@ -31,7 +34,10 @@ _Found = tuple[Document, File | None]
 _HIDDEN = re.compile(r"\.(?!\.?$).*|~\$.*|__MACOSX")
 _ABOUT_THE_CORPUS = re.compile(
     r"(?i)readme([\W_].*)?|read me|licen[cs]e|copying|changelog|citation|manifest|targets|stopwords"
+    r"|\d\dreadme.*|text_questionnaire"
 )
+_COMPANION = re.compile(r"(.+)-meta(-en)?\.tsv")
+"""ParlaMint's table of the speeches in the file of that name."""
 
 
 @dataclass
@@ -108,18 +114,33 @@ def read_documents(
         if path
         else ((document, None) for document in frames.read(source, reading))
     )
+    if options.join and not metadata:
+        raise SemasiaError("--join says how a table finds its documents. Add --metadata TABLE.")
     doubted = None
     for document, file in found:
+        if options.date_pattern:
+            document = date_by_pattern(document, reading)
+        elif options.date_path and document.dated_by != BY_PATH:
+            reading.tally(
+                "--date-path does not apply to {count}: {examples}. An XPath is for XML and HTML, "
+                "a path that starts with $ for JSON; for the others use --date-column or "
+                "--date-pattern.",
+                "document",
+                document.origin,
+            )
         if metadata:
             document = metadata.describe(document, file)
-        if file and file.doubt and document.date is file.date and file is not doubted:
+        is_by_name = document.dated_by in ("", "no date column")
+        if file and not document.dated_by:
+            document.dated_by = "file or folder name" if document.date else "no date was found"
+        if file and file.doubt and is_by_name and file is not doubted:
             doubted = file
             outcome = (
                 "Chose between the years in the path of {count}"
                 if file.date
                 else "Left {count} undated because the name leaves the year in doubt"
             )
-            remedy = ": {examples}. To be sure, give the dates in a table with --metadata."
+            remedy = ": {examples}. To be sure, give the dates with --name-pattern or --metadata."
             reading.tally(outcome + remedy, "file", f"{file.label} ({file.doubt})")
         yield document
     if shard.count > 1:
@@ -203,7 +224,7 @@ def _metadata_table(path: Path | None, reading: Reading) -> MetadataTable | None
             return None
         reading.metadata_table = tables[0].label
         try:
-            metadata = MetadataTable(tables[0], reading)
+            metadata = MetadataTable(tables[0], reading, bool(reading.options.name_pattern))
         except NoKey as error:  # nobody asked for this table, so it must not stop the reading
             reading.remark(str(error))
             return None
@@ -219,16 +240,19 @@ def _is_metadata(file: File) -> bool:
     ) and not _is_hidden(file)
 
 
-def _layout_of(folder: Path, reading: Reading) -> formats.Layout | None:
+def _layout_of(folder: Path, reading: Reading) -> ModuleType | None:
     if reading.options.input_format:
         return None
-    return next((layout for layout in formats.LAYOUTS.values() if layout.matches(folder)), None)
+    layouts = map(formats.module, formats.LAYOUTS)
+    return next((layout for layout in layouts if layout.matches(folder)), None)
 
 
 def _read_path(path: Path, reading: Reading, notes: list[str], shard: Shard) -> Iterator[_Found]:
     if path.is_dir():
         if layout := _layout_of(path, reading):
-            yield from ((document, None) for document in layout.read(path, reading.options, notes))
+            for document in layout.read(path, reading.options, notes):
+                document.format = layout.__name__.rpartition(".")[2]
+                yield document, None
             return
         table = _existing(reading.options.metadata) if reading.options.metadata else None
         found = [
@@ -245,35 +269,66 @@ def _read_path(path: Path, reading: Reading, notes: list[str], shard: Shard) -> 
         with files.in_zip(file) as members:
             yield from _read_many(members, path, reading, shard)
         return
-    date_by_name([file], _outer_folder(path))
-    yield from _read_file(file, reading)
+    yield from _read_file(file, reading, _name([file], path, reading))
+
+
+def _name(wanted: Sequence[File], path: Path, reading: Reading) -> NamePattern | None:
+    """Date the files by their names, and make sure of the user's pattern for them."""
+    date_by_name(wanted, _outer_folder(path))
+    if not reading.options.name_pattern:
+        return None
+    pattern = NamePattern(reading.options.name_pattern, _outer_folder(path))
+    pattern.check(wanted)
+    return pattern
 
 
 def _read_many(
     found: Sequence[File], path: Path, reading: Reading, shard: Shard
 ) -> Iterator[_Found]:
     wanted = _without_strays(found, reading)
-    date_by_name(wanted, _outer_folder(path))
+    pattern = _name(wanted, path, reading)
+    for file in found:
+        reading.folders.setdefault(file.name.parent, []).append(file)
+    for name, twins in Counter(file.id for file in wanted).items():
+        if twins > 1:
+            reading.tally(
+                "Found {count} in several formats, and read each: {examples}. If they hold the "
+                "same text, keep one format.",
+                "name",
+                name,
+            )
     if shard.number:
         reading.forget()  # the first shard reports on the folder as a whole
     refusal: NoTexts | None = None
     any_read = shard.count > 1
     for file in shard.of(wanted):
         try:
-            for pair in _read_file(file, reading):
+            for pair in _read_file(file, reading, pattern):
                 any_read = True
                 yield pair
+        except Unsupported as error:
+            refusal = refusal or error
+            _skip_unsupported(error, reading)
         except NoTexts as error:
             refusal = refusal or error
             reading.tally(
                 "Skipped {count} in which no texts were found: {examples}.", "file", file.label
             )
     if not any_read:
+        for file in found if refusal is None else ():
+            refusals.check_name(file)
         held = f"It holds {some(file.name for file in found)}" if found else "It is empty"
         raise refusal or SemasiaError(
             f"Found no texts in {path}. {held}. Give a folder of files in one of these formats: "
-            f"{', '.join(formats.FORMATS)}; if their extensions are unusual, add --input-format."
+            f"{', '.join(formats.FORMATS)}. If they are, under other extensions, name the format "
+            "with --input-format."
         )
+
+
+def _skip_unsupported(error: Unsupported, reading: Reading) -> None:
+    kind = error.kind.replace("{", "{{").replace("}", "}}")
+    sentence = f"Skipped {{count}} that semasia cannot read, each {kind}: {{examples}}. "
+    reading.tally(sentence + error.remedy, "file", error.label)
 
 
 def _without_strays(found: Sequence[File], reading: Reading) -> list[File]:
@@ -287,16 +342,14 @@ def _without_strays(found: Sequence[File], reading: Reading) -> list[File]:
     for file in found:
         if _is_metadata(file) and reading.metadata_table == file.label:
             continue
+        # These describe the files beside them, and are read with those.
+        if _COMPANION.fullmatch(file.name.name) or mets.is_description(file):
+            continue
         readable = (
             formats.is_known(file) or reading.options.input_format or not (any_known or file.suffix)
         )
-        if is_candidate(file) and not readable and file.suffix in formats.SAVE_AS:
-            reading.tally(
-                "Skipped {count} in a format that cannot be read: {examples}. To include that "
-                f"kind, save it as {formats.SAVE_AS[file.suffix]}.",
-                "file",
-                file.label,
-            )
+        if is_candidate(file) and not readable and file.suffix in refusals.BY_SUFFIX:
+            _skip_unsupported(Unsupported(file.label, *refusals.BY_SUFFIX[file.suffix]), reading)
         elif not (is_candidate(file) and readable):
             reading.tally("Skipped {count}: {examples}.", "hidden or stray file", file.label)
         elif file.size == 0:
@@ -310,5 +363,23 @@ def _is_hidden(file: File) -> bool:
     return any(_HIDDEN.fullmatch(part) for part in file.name.parts)
 
 
-def _read_file(file: File, reading: Reading) -> Iterator[_Found]:
-    return ((document, file) for document in formats.format_of(file, reading).read(file, reading))
+def _read_file(file: File, reading: Reading, pattern: NamePattern | None) -> Iterator[_Found]:
+    companion = _companion(file, reading)
+    for document in formats.read(file, reading):
+        if companion:
+            document = companion.describe(document, None)
+        yield pattern.describe(document, file, reading) if pattern else document, file
+
+
+def _companion(file: File, reading: Reading) -> MetadataTable | None:
+    if file.suffix not in (".txt", ".conllu"):
+        return None
+    if "companions" not in reading.carried:
+        listed = (other for folder in reading.folders.values() for other in folder)
+        reading.carried["companions"] = {
+            other.name.parent / match[1]: other
+            for other in listed
+            if (match := _COMPANION.fullmatch(other.name.name))
+        }
+    table = reading.carried["companions"].get(PurePosixPath(file.id))
+    return table and MetadataTable(table, reading, join="id")

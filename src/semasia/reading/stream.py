@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 
 from semasia.reading import fields, limits
-from semasia.reading.document import Document, Tokens
-from semasia.reading.files import File
+from semasia.reading.document import Contraction, Date, Document, Tokens
+from semasia.reading.files import File, too_large
 from semasia.reading.options import Reading
 from semasia.support.errors import SemasiaError
 
@@ -24,6 +24,10 @@ class Opening:
 
     line: int
     attributes: dict[str, str] = field(default_factory=dict)
+    date: Date | None = None
+    dated_by: str = ""
+    """Set by a reader that finds the date itself, and not among the attributes."""
+    left_out: dict[str, int] = field(default_factory=dict)
 
 
 def documents(
@@ -40,13 +44,34 @@ def documents(
                 "document",
                 origin,
             )
+        if opening.dated_by:
+            date, dated_by = opening.date, opening.dated_by
+        elif found.dated:
+            date, dated_by = fields.date_of(attributes, found, reading, origin), found.date_names
+        else:
+            date, dated_by = file.date, ""
         yield Document(
             fields.id_of(attributes, found) or (file.id if number == 1 else f"{file.id}:{number}"),
             (passage for _, passage in run),
-            fields.date_of(attributes, found, reading, origin) if found.dated else file.date,
-            fields.metadata_of(attributes, found),
+            date,
+            fields.metadata_of(attributes, found, date),
             origin,
+            dated_by=dated_by,
+            left_out=opening.left_out,
         )
+
+
+def one_lemma(lemma: str) -> str:
+    """The first of the lemmas between which a tagger could not decide.
+
+    >>> one_lemma("Fall|Fälle"), one_lemma("|till exempel:3|exempel|"), one_lemma("|")
+    ('Fall', 'exempel', '')
+    """
+    if "|" not in lemma:
+        return lemma
+    # Korp also lists the phrases that a word is part of, with the place of their first word.
+    choices = [re.sub(r"(?<=\D):\d+$", "", choice) for choice in lemma.split("|") if choice]
+    return min(choices, key=lambda choice: " " in choice, default="")
 
 
 class Sentences:
@@ -58,7 +83,13 @@ class Sentences:
         self.tags: list[str] = []
         self.glued: set[int] = set()
         """The tokens that no space follows."""
+        self.contractions: dict[int, Contraction] = {}
         self._ends: list[int] = []
+
+    def add(self, form: str, lemma: str, tag: str) -> None:
+        self.forms.append(form)
+        self.lemmas.append(lemma)
+        self.tags.append(tag)
 
     def end_sentence(self) -> None:
         if len(self.forms) > (self._ends[-1] if self._ends else 0):
@@ -78,11 +109,34 @@ class Sentences:
             self.lemmas[:] if any(self.lemmas) else None,
             self.tags[:] if any(self.tags) else None,
             glued,
+            dict(self.contractions),
         )
         self._ends = []
-        for column in (self.forms, self.lemmas, self.tags, self.glued):
+        for column in (self.forms, self.lemmas, self.tags, self.glued, self.contractions):
             column.clear()
         return block
+
+
+def head_of(document: Document) -> str:
+    """The opening of its text. Its passages can still be read from the start."""
+    passages, seen, head = iter(document.passages), [], ""
+    for passage in passages:
+        seen.append(passage)
+        text = passage if isinstance(passage, str) else " ".join(passage.forms[: limits.HEAD])
+        if len(head := head + text[: limits.HEAD - len(head)]) >= limits.HEAD:
+            break
+    document.passages = chain(seen, passages)
+    return head
+
+
+def whole_text(document: Document) -> str:
+    """The text of a file that is taken apart in memory, with plain spaces for no-break ones."""
+    pieces, size = [], 0
+    for piece in map(str, document.passages):
+        pieces.append(piece)
+        if (size := size + len(piece)) > limits.LINE:
+            raise too_large(document.origin)
+    return "".join(pieces).replace("\xa0", " ")
 
 
 def text_blocks(text: str, origin: str) -> Iterable[str]:

@@ -1,15 +1,16 @@
 """Rows to documents, whether they come from a table, a JSON file, a frame or an iterable."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from semasia.reading import fields
+from semasia.reading import fields, posts
+from semasia.reading.dates import parse_date
 from semasia.reading.document import Date, Document, Tokens
 from semasia.reading.fields import tidy
 from semasia.reading.files import File
-from semasia.reading.options import NoTexts, Reading, ReadOptions
+from semasia.reading.options import BY_PATH, NoTexts, Reading, ReadOptions
 from semasia.reading.stream import text_blocks
 from semasia.support.errors import SemasiaError, shorten, some
 
@@ -61,7 +62,10 @@ def documents(
     seen: dict[str, None] = {}
     dated = False
     textless: list[str] = []
-    for number, (origin, row) in enumerate(rows, 1):
+    by_path = _json_path(options.date_path)
+    for number, (origin, given) in enumerate(rows, 1):
+        left_out: dict[str, int] = {}
+        platform, row = posts.as_written(given, options.text_column, left_out)
         columns = tuple(row)
         candidates, found = _layout(columns, options.text_column, options.date_column)
         if chosen is None:
@@ -78,12 +82,22 @@ def documents(
         if passages is None:
             _skip(origin, reading)
             continue
+        if by_path:
+            date, dated_by = reading.named_date(by_path(given), origin), BY_PATH
+        elif dated:
+            date = fields.date_of(row, found, reading, origin)
+            dated_by = found.date_names or "no date in the row"
+        else:
+            date, dated_by = default, "" if default else "no date column"
         yield Document(
             fields.id_of(row, found) or f"{prefix}{number}",
             passages,
-            fields.date_of(row, found, reading, origin) if dated else default,
-            fields.metadata_of(row, found),
+            date,
+            fields.metadata_of(row, found, date),
             origin,
+            format=platform,
+            dated_by=dated_by,
+            left_out=left_out,
         )
     if chosen is None and seen:
         raise NoColumn(label, seen, options)
@@ -94,6 +108,26 @@ def documents(
             f"{label} has no column '{options.date_column}'. Give --date-column one of: "
             f"{some(seen, 20)}."
         )
+
+
+def _json_path(path: str | None) -> Callable[[Mapping[str, Any]], list[Any]] | None:
+    """What `--date-path` finds in a row, unless it is an XPath."""
+    if not path or path.startswith("/"):
+        return None
+    import jsonpath
+
+    def find(row: Mapping[str, Any]) -> list[Any]:
+        try:
+            return compiled(path).findall(row)
+        except jsonpath.JSONPathError as error:
+            cause = str(error).partition("\n")[0]
+            raise SemasiaError(
+                f"Cannot follow --date-path '{path}' ({cause}). Write a JSON path such as "
+                "$.meta.date."
+            ) from error
+
+    compiled = lru_cache(jsonpath.compile)
+    return find
 
 
 def flatten(row: dict[str, Any]) -> dict[str, Any]:
@@ -171,7 +205,7 @@ def _tokenised(sentences: Iterable[Sequence[str]]) -> list[Tokens] | None:
 
 
 class Header(NamedTuple):
-    """A row that may be the header. The greatest is the likeliest."""
+    """A table's header. Of those under different separators, the greatest is the likeliest."""
 
     has_date: bool
     is_wide: bool
@@ -183,17 +217,33 @@ class Header(NamedTuple):
 def find_header(
     rows: Sequence[Sequence[Any]], wanted: Sequence[str], reading: Reading
 ) -> Header | None:
-    """The likeliest among the rows that name a wanted column."""
+    """The first row that names a wanted column, or any column if none is wanted, and is no title.
+
+    A title is narrower than the header below it, or set off from it by an empty row.
+    """
     date_column = reading.options.date_column
     dates = [date_column] if date_column else [*fields.YEAR, *fields.DATE]
-    found = []
+    header, its_name, above = None, "", 0
     for index, row in enumerate(rows):
-        cells = [name for cell in row if (name := tidy(cell))]
-        if fields.matching(cells, wanted):
-            found.append(
-                Header(bool(fields.matching(cells, dates)), len(cells) > 1, -index, len(cells))
-            )
-    return max(found, default=None)
+        names = [name for cell in row if (name := tidy(cell))]
+        width = max((n for n, cell in enumerate(row, 1) if _is_filled(cell)), default=0)
+        if found := fields.matching(names, wanted) if wanted else names:
+            holds_values = any(name.isdigit() or parse_date(name) for name in names)
+            if header is None:
+                # Below an equally wide row, a word such as 'speech' is a value and not a name.
+                is_plain = not holds_values and not fields.matching(
+                    found[:1], fields.LESS_SURE_TEXT
+                )
+                is_header = width > above or is_plain
+            else:
+                preferred = fields.matching([its_name, *found], wanted)[:1]
+                is_surer = not above and preferred not in ([], [its_name])
+                is_header = not holds_values and (width > max(header.width, above) or is_surer)
+            if is_header:
+                has_date = bool(fields.matching(names, dates))
+                header, its_name = Header(has_date, len(names) > 1, -index, width), found[0]
+        above = width
+    return header
 
 
 def likeliest_names(rows: Iterable[Sequence[Any]]) -> list[str]:
@@ -236,7 +286,18 @@ def by_name(
             )
         row = dict.fromkeys(header[:width])
         row.update(zip(header[:width], cells, strict=False))
+        if not typed:  # a sheet's columns have letters, if they have no names
+            unnamed = (n for n in range(len(cells)) if n >= width or not header[n])
+            row.update((_column_name(n), cells[n]) for n in unnamed if _is_filled(cells[n]))
         yield origin, row
+
+
+def _column_name(index: int) -> str:
+    """'column A' for 0, and 'column AA' for 26."""
+    letters = ""
+    while index >= 0:
+        letters, index = chr(ord("A") + index % 26) + letters, index // 26 - 1
+    return f"column {letters}"
 
 
 def _is_filled(cell: Any) -> bool:

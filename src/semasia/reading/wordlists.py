@@ -1,15 +1,22 @@
 """Small files that people type or save from a spreadsheet: targets, gold labels, answers."""
 
 import csv
+import logging
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from semasia.support.errors import SemasiaError
+from semasia.reading import formats
+from semasia.reading.fields import tidy
+from semasia.reading.files import on_disk
+from semasia.reading.options import Reading, ReadOptions
+from semasia.support.errors import SemasiaError, some
 
 MOST_BYTES = 200_000_000
 WORD_HEADERS = {"word", "words", "target", "targets", "lemma", "lemmas", "term", "target word"}
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum(me)?:?|gesamt:?|totale:?")
+_WORD_CLASS = re.compile(r"(?i:noun|verb|adjective|adverb|adj|adv|n|v|a|nn|vb|jj|rb)\.?|[A-Z]{2,5}")
 
 
 class Row(NamedTuple):
@@ -21,6 +28,10 @@ class Row(NamedTuple):
 
 def read_rows(path: Path, encoding: str | None = None) -> list[Row]:
     """Cells split at tabs, semicolons or commas, or before a number that ends every line."""
+    if formats.SUFFIXES.get(path.suffix.lower()) == "excel":
+        return _without_empty_columns(_rows_of_sheet(path))
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".rtf"):
+        raise SemasiaError(f"Cannot read a list from {path}. Save it as .txt, .csv or .xlsx.")
     try:
         if path.stat().st_size > MOST_BYTES:
             raise SemasiaError(f"{path} is over 200 MB, too large for a word list. Check the name.")
@@ -54,6 +65,20 @@ def read_rows(path: Path, encoding: str | None = None) -> list[Row]:
             f"Line {numbered[at][0]} of {path} has a stray quotation mark or an overlong cell. "
             "Mend or remove that line."
         ) from error
+    return _without_empty_columns(rows)
+
+
+def _rows_of_sheet(path: Path) -> list[Row]:
+    """Those of a workbook's first visible sheet that has any."""
+    with formats.module("excel").visible_sheets(on_disk(path), Reading(ReadOptions())) as sheets:
+        for sheet in sheets:
+            rows = (Row(n, list(map(tidy, cells))) for n, cells in enumerate(sheet.cells(), 1))
+            if filled := [row for row in rows if any(row.cells)]:
+                return filled
+    raise SemasiaError(f"{path} holds no words. Write a word in each row of its first sheet.")
+
+
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     return [Row(line, [cells[c] for c in used if c < len(cells)]) for line, cells in rows]
 
@@ -64,12 +89,31 @@ def parse_number(cell: str) -> float | None:
 
 
 def find_header(rows: list[Row]) -> tuple[int, int] | None:
-    """The row that heads a table, and its column of words. A title may stand above it."""
+    """The row that heads a table, and its column of words.
+
+    Only titles may stand above it: further down, 'term' and 'word' are words like any other.
+    """
     for number, row in enumerate(rows[:5]):
         for column, cell in enumerate(row.cells):
-            if cell.lower() in WORD_HEADERS:
+            if cell.lower() in WORD_HEADERS and _are_titles(rows[:number], row):
                 return number, column
     return None
+
+
+def _are_titles(above: list[Row], header: Row) -> bool:
+    """Whether these rows are narrower than the header, or are set off and no bare words."""
+    if all(_width(row) < _width(header) for row in above):
+        return True
+    if any(parse_number(cell) is not None for cell in header.cells):
+        return False
+    is_set_off = above[-1].line < header.line - 1
+    return is_set_off and any(
+        re.search("[ :]", row.cells[0]) or row.cells[0].istitle() for row in above
+    )
+
+
+def _width(row: Row) -> int:
+    return sum(map(bool, row.cells))
 
 
 def read_targets(path: Path) -> list[str]:
@@ -77,22 +121,49 @@ def read_targets(path: Path) -> list[str]:
     rows = read_rows(path)
     is_table = any(len(row.cells) > 1 for row in rows)
     # In a bare list, 'word' may be a target like any other.
-    has_header = path.suffix.lower() in (".csv", ".tsv") or (is_table and len(rows) > 1)
+    has_header = path.suffix.lower() in (".csv", ".tsv", ".xlsx") or (is_table and len(rows) > 1)
     if has_header and (header := find_header(rows)):
         number, column = header
+        if not is_table and rows[number].cells[0] in ("term", "target"):
+            _warn(
+                f"Took '{rows[number].cells[0]}' at the top of {path} for a header, not a target."
+            )
         words = [row.cells[column] for row in rows[number + 1 :] if len(row.cells) > column]
     elif len(rows) == 1:
         words = [
             cell for n, cell in enumerate(rows[0].cells) if not n or parse_number(cell) is None
         ]
-    elif len({sum(map(bool, row.cells)) for row in rows}) > 1:
-        raise SemasiaError(
-            f"Some lines of {path} hold more cells than others, so it is unclear which are "
-            "targets. Write one word per line, or head the column of targets with 'word'."
-        )
     else:
-        words = [row.cells[0] for row in rows]
-    return [word for word in words if word]
+        words = _first_column(rows, path)
+    words = [word for word in words if word]
+    if len(words) > 1 and _TOTAL.fullmatch(words[-1]) and not words[-1].islower():
+        _warn(
+            f"Left out the last row of {path}, '{words.pop()}', as a spreadsheet's sum. If it is "
+            "a target, write it in lower case."
+        )
+    return words
+
+
+def _first_column(rows: list[Row], path: Path) -> list[str]:
+    """Of a list without a header, if the other cells are plainly no targets."""
+    others = [
+        cell
+        for row in rows
+        for cell in row.cells[1:]
+        if cell and parse_number(cell) is None and not _WORD_CLASS.fullmatch(cell)
+    ]
+    if len(set(map(_width, rows))) > 1 or 2 * sum(" " not in cell for cell in others) > len(others):
+        raise SemasiaError(
+            f"Some lines of {path} hold more cells than others, or several words, so it is unclear "
+            "which are targets. Write one word per line, or head the column of targets with 'word'."
+        )
+    if others:
+        _warn(f"Read only the first column of {path}, and not {some(map(repr, others), 2)}.")
+    return [row.cells[0] for row in rows]
+
+
+def _warn(message: str) -> None:
+    logging.getLogger("semasia").warning("%s", message)
 
 
 def _ends_in_number(line: str) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,25 +46,40 @@ def generator(*values: Any) -> np.random.Generator:
 
 def write_manifest(folder: Path) -> None:
     """Record the checksums of a folder's files, by which damage is noticed."""
-    files = {
-        path.relative_to(folder).as_posix(): (*_size_and_time(path), _checksum(path))
-        for path in folder.rglob("*")
-        if path.is_file()
-    }
-    (folder / MANIFEST).write_text(json.dumps(files), encoding="utf-8")
+    recorded = checksums(folder, (path for path in folder.rglob("*") if path.is_file()))
+    (folder / MANIFEST).write_text(json.dumps(recorded), encoding="utf-8")
 
 
 def is_intact(folder: Path) -> bool:
-    """Whether every recorded file is there and unchanged."""
+    """Whether every file of the manifest is there and unchanged."""
     try:
-        for name, (size, written, checksum) in json.loads((folder / MANIFEST).read_bytes()).items():
-            found = _size_and_time(folder / name)
-            trusted = size > _ALWAYS_CHECKED and found == (size, written)
-            if found[0] != size or not (trusted or _checksum(folder / name) == checksum):
-                return False
+        return not changed_files(folder, json.loads((folder / MANIFEST).read_bytes()))
     except (OSError, ValueError, TypeError, AttributeError):
         return False
-    return True
+
+
+def checksums(folder: Path, files: Iterable[Path]) -> dict[str, tuple[int, int, int]]:
+    """By path within `folder`, each file's size, time and checksum.
+
+    Only a large file has a time, so that the same small files give the same record.
+    """
+    found = {}
+    for path in files:
+        size, written = _size_and_time(path)
+        record = size, written * (size > _ALWAYS_CHECKED), _checksum(path)
+        found[path.relative_to(folder).as_posix()] = record
+    return found
+
+
+def changed_files(folder: Path, recorded: Mapping[str, Sequence[int]]) -> list[str]:
+    """Those of the `checksums` that are gone or differ."""
+    changed = []
+    for name, (size, written, checksum) in recorded.items():
+        found = _size_and_time(folder / name) if (folder / name).is_file() else (-1, 0)
+        trusted = size > _ALWAYS_CHECKED and found == (size, written)
+        if found[0] != size or not (trusted or _checksum(folder / name) == checksum):
+            changed.append(name)
+    return changed
 
 
 def _size_and_time(path: Path) -> tuple[int, int]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from semasia.corpus.arrays import SLICE
 from semasia.corpus.store.format import Store
-from semasia.corpus.text.lemmas import can_lemmatise, is_known, lemmatise_all
+from semasia.corpus.text.lemmas import can_lemmatise, is_known, language_code, lemmatise_all
 from semasia.corpus.text.spelling import LINE_HYPHEN, fold, is_word, modernise
 from semasia.corpus.text.tokens import Types
 from semasia.support import cache
@@ -63,7 +63,11 @@ class Matching:
 
 
 def choose_matching(
-    stores: Sequence[Store], layer: str | None, lang: str | None, keep_case: bool
+    stores: Sequence[Store],
+    layer: str | None,
+    lang: str | None,
+    keep_case: bool,
+    notes: list[str] | None = None,
 ) -> Matching:
     """Lemmas where every source has them or the language has a dictionary; otherwise forms."""
     if layer is not None and layer not in LAYERS:
@@ -71,10 +75,13 @@ def choose_matching(
     prepared_for = {store.header.get("lang") for store in stores} - {None}
     if not lang and len(prepared_for) == 1:
         lang = prepared_for.pop()
-    lang = lang.strip().lower().replace("_", "-").partition("-")[0] if lang else None
-    if lang is not None and not (lang.isalpha() and 2 <= len(lang) <= 3):
-        raise SemasiaError(f"--lang takes a language code such as en, de or la, not '{lang}'.")
+    lang = language_code(lang) if lang else None
     has_lemmas = all("lemma" in store.layers for store in stores) or can_lemmatise(lang)
+    if lang and layer is None and not has_lemmas and notes is not None:
+        notes.append(
+            f"There is no lemmatiser for '{lang}', so each inflected form counts as a word of its "
+            "own. For lemmas, read tagged text or use `semasia prepare --tagger`."
+        )
     if layer == "lemma" and not has_lemmas:
         reason = f"there is no lemmatiser for '{lang}'" if lang else "no --lang was given"
         raise SemasiaError(

@@ -12,8 +12,10 @@ import numpy as np
 import polars as pl
 
 from semasia.corpus.corpus import Corpus, unite
+from semasia.corpus.fields import labels, unknown_value
 from semasia.corpus.periods.split import SplitCorpus, split
 from semasia.corpus.periods.units import Design
+from semasia.corpus.store.format import META
 from semasia.reading.formats.wug import natural_order
 from semasia.support.errors import SemasiaError, count, some, unknown
 
@@ -84,7 +86,8 @@ def _parse(name: str) -> Span:
     else:
         raise SemasiaError(
             f"Cannot read the period '{name}'. Write years as in --periods 1810..1860,1960..2010 "
-            "(-200..-1 is BCE; ..1900 and 1946.. are open at one end)."
+            "(-200..-1 is BCE; ..1900 and 1946.. are open at one end), or values of the "
+            "field that --period-field names."
         )
     if span.first > span.last:
         raise SemasiaError(
@@ -105,14 +108,74 @@ class Selection(NamedTuple):
 def select(corpora: Sequence[Corpus], periods: str | Iterable[Any] | None) -> Selection:
     """By `periods` if given; else a period per source if there are two, the source's own
     groupings if it has them, or two halves by date."""
-    if periods is None and len(corpora) == 2:
+    if periods is None and len(corpora) == 2 and not corpora[0].period_field:
         return by_source(corpora)
     corpus = corpora[0] if len(corpora) == 1 else unite(corpora)
     names = None if periods is None else period_names(periods)
+    if corpus.period_field:
+        return by_label(corpus, "period", corpus.period_field, names)
     groupings = sorted(corpus.documents["period"].drop_nulls().unique(), key=natural_order)
     if groupings and (names is None or set(names) & set(groupings)):
         return by_grouping(corpus, names or groupings, groupings)
+    if column := _field_of_labels(corpus.documents, names):
+        return by_label(corpus, column, column.removeprefix(META), names)
     return in_halves(corpus) if names is None else by_span(corpus, parse_spans(names))
+
+
+def _field_of_labels(documents: pl.DataFrame, names: Sequence[str] | None) -> str | None:
+    """The metadata column that holds the periods, where they plainly are no years."""
+    is_undated = documents["earliest"].is_null().all()
+    usual = META + "period"
+    if names is None:
+        return usual if is_undated and usual in documents.columns else None
+    if not is_undated and any(map(_is_span, names)):
+        return None
+    wanted = {name.casefold() for name in names}
+    holding = [
+        column
+        for column in documents.columns
+        if column.startswith(META) and wanted <= labels(documents, column).keys()
+    ]
+    if len(holding) > 1 and usual not in holding:
+        raise SemasiaError(
+            f"Several fields have the values {some(names)}: "
+            f"{some(column.removeprefix(META) for column in holding)}. Name one with "
+            "--period-field."
+        )
+    return usual if usual in holding else next(iter(holding), None)
+
+
+def _is_span(name: str) -> bool:
+    return bool(_RANGE.fullmatch(name) or _YEAR_OR_DECADE.fullmatch(name))
+
+
+def by_label(corpus: Corpus, column: str, field: str, names: Sequence[str] | None) -> Selection:
+    """A period for each of the named values of a column, or for all of them."""
+    documents = corpus.documents
+    known, notes = labels(documents, column), []
+    if names is None:
+        names = [spellings[0] for spellings in known.values()]
+        if all(name.removeprefix("-").isdecimal() for name in names):
+            names.sort(key=natural_order)
+        if len(names) > MOST_PERIODS:
+            raise SemasiaError(
+                f"The field '{field}' has {len(names):,} values. Name some with --periods."
+            )
+        notes.append(
+            f"No periods were given, so the values of '{field}' were taken in this order: "
+            f"--periods {','.join(names)}"
+        )
+    periods = {}
+    for name in names:
+        if name.casefold() not in known:
+            raise unknown_value(field, name, known)
+        spellings = known[name.casefold()]
+        if spellings[0] in periods:
+            raise SemasiaError(f"--periods names '{name}' twice. Name each period once.")
+        periods[spellings[0]] = documents.filter(pl.col(column).is_in(spellings))
+    if left := documents.height - sum(table.height for table in periods.values()):
+        notes.append(f"Left out {count(left, 'document')} with another {field}, or none.")
+    return Selection(corpus, periods, notes)
 
 
 def by_source(corpora: Sequence[Corpus]) -> Selection:
@@ -230,9 +293,11 @@ def _extent(documents: pl.DataFrame) -> Span | None:
 def _dated_extent(corpus: Corpus) -> Span:
     if extent := _extent(corpus.documents):
         return extent
+    why = some(corpus.documents["dated_by"].drop_nulls().unique(maintain_order=True), 2)
     raise SemasiaError(
-        f"No document of {corpus.name} has a date. Give one source per period (EARLIER LATER) "
-        "and no --periods, or date the documents by a year in their file names or a date column."
+        f"No document of {corpus.name} has a date{f' ({why})' if why else ''}. Give one source per "
+        "period (EARLIER LATER) and no --periods, or date the documents by a year in their file "
+        "names, a date column (--date-column) or --metadata."
     )
 
 
@@ -301,6 +366,11 @@ def choose_spans(
     corpus: Corpus, names: Sequence[str] | None, every: int | None, notes: list[str]
 ) -> list[Span]:
     """The periods named, or ones of `every` years, which a single named span confines."""
+    if corpus.period_field:
+        raise SemasiaError(
+            "A timeline runs along dates, so it takes no --period-field. Leave that out, or choose "
+            "a group with --where."
+        )
     first, last = corpus.documents.select(pl.min("earliest"), pl.max("latest")).row(0)
     if first is None:
         raise SemasiaError(

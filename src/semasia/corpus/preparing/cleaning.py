@@ -22,7 +22,6 @@ LEAST_KNOWN = 0.6
 _HYPHENS = tuple("-¬\u00ad⸗‐")
 _ENDS_SENTENCE = regex.compile(r"""(?r)[.!?:…。！？][\p{Pe}\p{Pf}\p{Pi}"'_]*\Z""")
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}]+")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+")
 _FIRST_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _ALPHABETIC = regex.compile(r"\p{L}[\p{L}\p{M}\u00ad\u200c\u200d'’‐-]*")
 _AFTER_A_SHARED_PART = {"und", "oder", "and", "or", "och", "eller"}  # Ein- und Ausgang
@@ -114,9 +113,7 @@ class Cleaner:
         words = [token for token in split_tokens(chunk) if is_word(token)]
         alphabetic = [word for word in words if _ALPHABETIC.fullmatch(word)]
         known = sum(map(self._is_known, alphabetic)) if self._is_known else len(alphabetic)
-        # Scripts without spaces: a run of characters holds a word for about every two.
-        unspaced = sum(len(run) // 2 for word in alphabetic for run in _UNSPACED.findall(word))
-        return len(words), len(alphabetic) + unspaced, known + unspaced
+        return len(words), len(alphabetic), known
 
     def _cut_word(self, before: str, line: str, gap: bool) -> tuple[str, str] | None:
         """Both lines with the word between them made whole, if a hyphen cut one."""

@@ -24,6 +24,7 @@ from semasia.corpus.text.spelling import fold
 from semasia.corpus.text.tokens import Types
 from semasia.reading.document import Document, Tokens
 from semasia.support.errors import SemasiaError, count
+from semasia.support.hashing import checksums
 from semasia.support.memory import release
 from semasia.support.version import __version__
 
@@ -61,7 +62,7 @@ def write_prepared(folder: Path, corpus: Corpus, steps: Steps) -> list[str]:
                     yield replace(document, passages=_passages(document, steps, cleaner))
 
     read_notes = [note for store in corpus.stores for note in store.notes]
-    if not raw:
+    if not raw and not any(store.selection for store in corpus.stores):
         untouched = corpus.documents.height
         merge_stores(folder, corpus.stores, read_notes)
     else:
@@ -91,8 +92,9 @@ def write_prepared(folder: Path, corpus: Corpus, steps: Steps) -> list[str]:
         "tags": (steps.tagger_name or "the source") if "tag" in store.layers else None,
     }
     layers = list(dict.fromkeys([*store.layers, *["lemma"] * guessed]))
+    about: dict[str, Any] = {"lang": steps.lang, "variants": steps.variants, "prepared": report}
     write_header(
-        folder, layers, store.notes, lang=steps.lang, variants=steps.variants, prepared=report
+        folder, layers, store.notes, **about, checksums=checksums(folder, store.data_files)
     )
     return _warnings(steps, cleaner, report, untouched)
 

@@ -1,12 +1,12 @@
 """The token store: one source, read once, as a folder of flat arrays.
 
     store.json          format version, layers, and the notes made while reading; in a prepared
-                        corpus also its language, spelling variants, and a report
+                        corpus also its language, spelling variants, a report, and checksums
     text.bin            the original text in UTF-8
     form.bin            int32 per token: its index in types.json; so are lemma.bin (-1: not known)
                         and tag.bin, where the source has them
     start.bin           int64 per token: its first byte in text.bin
-    length.bin          uint16 per token: its bytes
+    length.bin          uint16 per token: its bytes; the tokens of a contraction share both
     sentences.bin       int64: each sentence's first token, then the number of tokens
     types.json          the distinct tokens of each layer, spelled as in the text
     documents.parquet   a row per document: `DOCUMENT_COLUMNS`, then one 'meta:FIELD' per field
@@ -15,6 +15,7 @@ Numbers are little-endian. Case, spelling and lemmatiser are no part of a store;
 words when periods are cut, so changing them needs no second reading.
 """
 
+import copy
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -25,14 +26,16 @@ import numpy as np
 import polars as pl
 
 from semasia.corpus.arrays import SLICE, batches
-from semasia.reading.document import Date, Document, Mark, Tokens
+from semasia.reading.document import Contraction, Date, Document, Mark, Tokens
 from semasia.reading.stream import TOKENS_PER_BLOCK, blocks
-from semasia.support.errors import SemasiaError, check_version
-from semasia.support.hashing import stamp
+from semasia.support.errors import SemasiaError, check_version, some
+from semasia.support.hashing import changed_files, stamp
 from semasia.support.memory import map_file, release
 
 FORMAT = 1
 META = "meta:"
+HOW_READ = ("format", "dated_by", "left_out")
+"""Columns with those fields of `Document`, the last as JSON. Early stores lack them."""
 DTYPES = {
     "text": "u1",
     "form": "<i4",
@@ -42,6 +45,7 @@ DTYPES = {
     "length": "<u2",
     "sentences": "<i8",
 }
+_SPOT_CHECKS = 1000
 DOCUMENT_COLUMNS = pl.Schema(
     {
         "id": pl.String,
@@ -58,6 +62,7 @@ DOCUMENT_COLUMNS = pl.Schema(
         "end_sentence": pl.Int64,
         "tokens": pl.Int64,
         "hash": pl.UInt64,  # of the tokens, so the same in every file format
+        **dict.fromkeys(HOW_READ, pl.String),
     }
 )
 
@@ -84,6 +89,8 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.selection: tuple[Any, ...] = ()
+        """What was asked for, if `documents` is only a choice from those on disk."""
         try:
             self.header = json.loads((folder / "store.json").read_bytes())
             check_version(self.header["format"], FORMAT, folder)
@@ -94,10 +101,14 @@ class Store:
             )
             self.ids = {layer: self._map(layer) for layer in self.layers}
             self.documents = pl.read_parquet(folder / "documents.parquet", glob=False)
+            lacking = [name for name in HOW_READ if name not in self.documents.columns]
+            self.documents = self.documents.with_columns(
+                pl.lit(None, pl.String).alias(name) for name in lacking
+            )
             per_token = (self.starts, self.lengths, *self.ids.values())
             if any(len(column) != self.sentences[-1] for column in per_token):
                 raise ValueError("its arrays differ in length")
-        except (OSError, ValueError, LookupError, pl.exceptions.PolarsError) as error:
+        except (OSError, ValueError, LookupError, TypeError, pl.exceptions.PolarsError) as error:
             raise self._damaged(error) from error
 
     @cached_property
@@ -125,7 +136,40 @@ class Store:
 
     def stamp(self) -> list[Any]:
         """Changes whenever the store does."""
-        return stamp(*self.files)
+        return [*stamp(*self.files), *self.selection]
+
+    def choose(self, documents: pl.DataFrame, asked: Any, notes: list[str]) -> "Store":
+        """The same store, with only these rows of its documents."""
+        chosen = copy.copy(self)
+        chosen.documents, chosen.notes = documents, [*self.notes, *notes]
+        chosen.selection = (*self.selection, asked)
+        vars(chosen)["_whole"] = self  # whose end removes a temporary folder
+        return chosen
+
+    def verify(self) -> None:
+        """Refuse a folder whose files have changed since they were written, as in copying."""
+        try:
+            if "checksums" in self.header:
+                changed = changed_files(self.folder, self.header["checksums"])
+            else:
+                changed = [] if self._spells_its_tokens() else ["text.bin"]
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise self._damaged(error) from error
+        if changed:
+            raise self._damaged(ValueError(f"{some(changed)} was cut short or changed"))
+
+    def _spells_its_tokens(self) -> bool:
+        """For a store without checksums: whether tokens from first to last are where it says."""
+        size, forms = len(self.starts), self.types["form"]
+        for token in np.linspace(0, size - 1, min(size, _SPOT_CHECKS), dtype=np.int64).tolist():
+            start, length = int(self.starts[token]), int(self.lengths[token])
+            form = forms[int(self.ids["form"][token])]
+            is_whole = "\n" not in form and len(form.encode(errors="replace")) == length
+            if start + length > len(self.text) or (
+                is_whole and self.original(start, start + length) != form
+            ):
+                return False
+        return True
 
     def original(self, start: int, end: int) -> str:
         """The text between two byte offsets."""
@@ -164,6 +208,9 @@ def stored_documents(store: Store) -> Iterator[Document]:
             },
             row["origin"],
             row["period"],
+            format=row["format"] or "",
+            dated_by=row["dated_by"] or "",
+            left_out=json.loads(row["left_out"] or "{}"),
         )
         if row["mark_word"]:
             start, end = min(start, row["mark_start"]), max(end, row["mark_end"])
@@ -191,10 +238,18 @@ def _tokens(store: Store, types: dict[str, np.ndarray], edges: np.ndarray) -> It
         columns = {layer: types[layer][ids[first:end]].tolist() for layer, ids in store.ids.items()}
         starts = store.starts[first:end]
         glued = np.append(starts[1:] == starts[:-1] + store.lengths[first : end - 1], False)
+        shared, sizes = np.unique(starts, return_index=True, return_counts=True)[1:]
+        contractions = {
+            at: Contraction(
+                store.original(starts[at], starts[at] + store.lengths[first + at]), size
+            )
+            for at, size in zip(shared[sizes > 1].tolist(), sizes[sizes > 1].tolist(), strict=True)
+        }
         yield Tokens(
             columns["form"],
             (edges[batch.start + 1 : batch.stop + 1] - first).tolist(),
             columns.get("lemma"),
             columns.get("tag"),
             glued.tolist(),
+            contractions,
         )

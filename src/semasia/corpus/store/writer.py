@@ -1,6 +1,7 @@
 """Documents, or several stores, to one store, in memory that depends only on the vocabulary."""
 
 import hashlib
+import json
 import shutil
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +22,7 @@ from semasia.corpus.store.format import (
     write_header,
     write_types,
 )
+from semasia.corpus.text.segmentation import is_unspaced, word_boundaries
 from semasia.corpus.text.tokens import Block, Tokeniser, Types, is_wrapped, resolve_breaks
 from semasia.reading.document import Coded, Document, Tokens
 from semasia.support.parallel import checkpoint
@@ -54,6 +56,7 @@ class _Writer:
         self._files: dict[str, BinaryIO] = {}
         self._tokenise = Tokeniser(self.types["form"], tokenised)
         self._waiting: list[bytes] = []  # short documents are tokenised many at a time
+        self._cuts: list[np.ndarray] = []  # between their words, where no space is
         self._bytes = self._bytes_done = self._tokens = 0
         self._last_sentence = -1
         self._held = _TokenBuffer(self.types["form"])
@@ -68,6 +71,7 @@ class _Writer:
             self._unplaced.append((row, self._held.size))
         row["presplit"] = self._tokenised
         wrapped: bool | None = None
+        unspaced = False if self._tokenised else None
         for passage in _cut_between_words(document):
             if isinstance(passage, Tokens):
                 self._add_tokens(passage)
@@ -75,6 +79,9 @@ class _Writer:
                 continue
             text = _encode(passage)
             wrapped = is_wrapped(text) if wrapped is None else wrapped
+            unspaced = is_unspaced(passage, text) if unspaced is None else unspaced
+            if unspaced:
+                self._add_cuts(text, [*word_boundaries(passage), *(document.mark or ())[1:]])
             self._add_text(text, text if self._tokenised else resolve_breaks(text, wrapped))
             if mark := document.mark:
                 row["mark_word"] = mark.word
@@ -87,6 +94,9 @@ class _Writer:
         if document.date:
             row["earliest"], row["latest"], row["date"] = document.date
         row["period"] = document.period
+        row["format"], row["dated_by"] = document.format or None, document.dated_by or None
+        if document.left_out:
+            row["left_out"] = json.dumps(document.left_out)
         row.update((META + field, value) for field, value in document.metadata.items())
         self._rows.append(row)
         if len(self._rows) >= _BATCH_ROWS:
@@ -100,6 +110,12 @@ class _Writer:
         self._flush_rows()
         return pl.concat(self._tables, how="diagonal")
 
+    def _add_cuts(self, text: bytes, characters: list[int]) -> None:
+        """For the text that is added next."""
+        self._flush_tokens()
+        first_bytes = np.flatnonzero(np.frombuffer(text + b" ", np.uint8) & 0xC0 != 0x80)
+        self._cuts.append(first_bytes[characters] + (self._bytes - self._bytes_done))
+
     def _add_text(self, original: bytes, resolved: bytes) -> None:
         self._flush_tokens()
         self._file("text").write(original)
@@ -109,8 +125,10 @@ class _Writer:
             self._flush_text()
 
     def _flush_text(self) -> None:
-        self._write_block(self._tokenise(b"".join(self._waiting)), {})
+        cuts = np.concatenate(self._cuts) if self._cuts else None
+        self._write_block(self._tokenise(b"".join(self._waiting), cuts), {})
         self._waiting.clear()
+        self._cuts.clear()
 
     def _add_tokens(self, tokens: Tokens) -> None:
         if not tokens.forms:
@@ -293,6 +311,7 @@ class _TokenBuffer:
         self._parts: list[tuple[int, dict[str, np.ndarray]]] = []
         self._sentences = [np.zeros(1, np.int64)]
         self._glued: list[np.ndarray] = []
+        self._contractions: list[tuple[int, int, bytes]] = []  # first token, end, as written
         self._documents: list[int] = []
 
     def add(self, tokens: Tokens, layers: dict[str, np.ndarray]) -> None:
@@ -301,6 +320,11 @@ class _TokenBuffer:
         self._sentences.append(np.add([*tokens.sentence_ends, len(tokens.forms)], self.size))
         if tokens.glued is not None:
             self._glued.append(np.flatnonzero(tokens.glued) + self.size)
+        end = 0
+        for first, (written, size) in sorted((tokens.contractions or {}).items()):
+            if end <= first < first + size <= len(tokens.forms) and written.strip():
+                end = first + size
+                self._contractions.append((self.size + first, self.size + end, _encode(written)))
         self.size += len(tokens.forms)
 
     def end_document(self) -> None:
@@ -321,9 +345,17 @@ class _TokenBuffer:
         starts = edges[forms]
         widths = edges[forms + 1] - starts
         lengths = widths - 1
+        # The tokens of a contraction all stand for its letters, which the last of them spells.
+        for first, end, written in self._contractions:
+            starts[end - 1], widths[end - 1] = len(self._letters), len(written) + 1
+            lengths[first:end] = len(written)
+            self._letters += written + b" "
         for glued in self._glued:
             widths[glued] -= 1
+        for first, end, _ in self._contractions:
+            widths[first : end - 1] = 0
         text = np.frombuffer(self._letters, np.uint8)[ranges(starts, widths)]
+        del self._letters[edges[-1] :]
         breaks = np.repeat(self._documents, len(_BETWEEN_DOCUMENTS)).astype(np.int64)
         between = np.tile(np.frombuffer(_BETWEEN_DOCUMENTS, np.uint8), len(self._documents))
         text = np.insert(text, boundaries(widths)[breaks], between)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from semasia.reading.document import Tokens
+from semasia.reading.document import Contraction, Tokens
 from semasia.reading.stream import TOKENS_PER_BLOCK, Sentences
 from semasia.support import cache
 from semasia.support.errors import SemasiaError, require
@@ -15,8 +15,26 @@ from semasia.support.progress import progress
 Tagger = Callable[[Iterable[str]], Iterator[Tokens]]
 """Turns one document's paragraphs into tokens."""
 
+_LEMMATISED_AS = {"no": "nb", "fil": "tl", **dict.fromkeys(["hr", "sr", "bs", "cnr"], "hbs")}
+
 _LONGEST = 100_000
 """Characters tagged at once; spaCy's parser needs about a gigabyte for as many."""
+
+
+def language_code(written: str) -> str:
+    """The code under which we know a language, from any of its two- or three-letter codes.
+
+    >>> language_code("swe"), language_code("de-AT"), language_code("hr"), language_code("jpn")
+    ('sv', 'de', 'hbs', 'ja')
+    """
+    code = written.strip().lower().replace("_", "-").partition("-")[0]
+    if not (code.isascii() and code.isalpha() and 2 <= len(code) <= 3):
+        raise SemasiaError(f"--lang takes a language code such as en, de or lat, not '{code}'.")
+    if not can_lemmatise(code):
+        from langcodes import Language
+
+        code = Language.get(code).prefer_macrolanguage().language or code
+    return _LEMMATISED_AS.get(code, code)
 
 
 def can_lemmatise(lang: str | None) -> bool:
@@ -78,12 +96,12 @@ def load_tagger(choice: str) -> Tagger:
     def tag(paragraphs: Iterable[str]) -> Iterator[Tokens]:
         sentences = Sentences()
         for words in annotate(piece for text in paragraphs for piece in _pieces(text)):
-            for form, lemma, part_of_speech, glued in words:
+            for form, lemma, part_of_speech, glued, contraction in words:
+                if contraction:
+                    sentences.contractions[len(sentences.forms)] = contraction
                 if glued:
                     sentences.glued.add(len(sentences.forms))
-                sentences.forms.append(form)
-                sentences.lemmas.append(lemma)
-                sentences.tags.append(part_of_speech)
+                sentences.add(form, lemma, part_of_speech)
             sentences.glued.discard(len(sentences.forms) - 1)
             sentences.end_sentence()
             if len(sentences.forms) >= TOKENS_PER_BLOCK:
@@ -93,7 +111,7 @@ def load_tagger(choice: str) -> Tagger:
     return tag
 
 
-_Tagged = list[tuple[str, str, str, bool]]
+_Tagged = list[tuple[str, str, str, bool, Contraction | None]]
 _Annotate = Callable[[Iterable[str]], Iterator[_Tagged]]
 
 
@@ -118,12 +136,17 @@ def _udpipe(model: str) -> _Annotate:
                 ends = {
                     token.idLast for token in sentence.multiwordTokens if not token.getSpaceAfter()
                 }
+                contractions = {
+                    token.idFirst: Contraction(token.form, token.idLast - token.idFirst + 1)
+                    for token in sentence.multiwordTokens
+                }
                 yield [
                     (
                         word.form,
                         word.lemma,
                         word.upostag or word.xpostag,
                         word.id in ends or not word.getSpaceAfter(),
+                        contractions.get(word.id),
                     )
                     for word in list(sentence.words)[1:]  # after the root
                 ]
@@ -149,7 +172,7 @@ def _spacy(model: str) -> _Annotate:
         for parsed in pipeline.pipe(paragraphs, batch_size=32):
             for sentence in parsed.sents:
                 yield [
-                    (word.text, word.lemma_, word.pos_ or word.tag_, not word.whitespace_)
+                    (word.text, word.lemma_, word.pos_ or word.tag_, not word.whitespace_, None)
                     for word in sentence
                     if not word.is_space
                 ]

@@ -6,12 +6,14 @@ once. Every later occurrence costs only some array arithmetic.
 
 import re
 from array import array
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from semasia.corpus.arrays import boundaries, ranges
+from semasia.corpus.text.segmentation import word_boundaries
 from semasia.corpus.text.spelling import LINE_HYPHEN
 from semasia.reading.numbering import Numbering
 
@@ -24,9 +26,9 @@ _TOKEN = regex.compile(
     | \d++(?:[.,:]\d++)++                       # 1,000.50
     | (?<=\p{{L}}){_CLITIC}                     # the 's of John's
     | {_ELISION}(?=(?i:[aeiouhyàâéèêëìîïòôùû])) # the l' of l'acqua
-    | {_LETTER}(?:
-        (?:[-‐‑⸗·]|_++|\x01++|\#(?=\d)|(?!{_CLITIC})['’]){_LETTER}
-      )*+                                       # well-known, bag_nn, dico#2, o'clock
+    | (?:•++\u2060)?{_LETTER}(?:
+        (?:[-‐‑⸗·]|_++|\x01++|\#(?=\d)|•++|(?!{_CLITIC})['’]){_LETTER}
+      )*+(?:(?<=\u2060)•++)?                    # well-known, bag_nn, dico#2, o'clock, cor•ner
     | ([^\s\u200b\ufeff\x01])\1*+               # a mark, or a run of one
     """,
     regex.VERBOSE,
@@ -56,7 +58,10 @@ _SAMPLE = 20_000
 
 def split_tokens(text: str) -> list[str]:
     """The tokens of a few words, such as a target."""
-    return [text] if text.isalnum() else [match[0] for match in _TOKEN.finditer(text)]
+    if text.isascii() and text.isalnum():
+        return [text]
+    edges = pairwise([0, *word_boundaries(text), len(text)])
+    return [match[0] for start, end in edges for match in _TOKEN.finditer(text[start:end])]
 
 
 class Types(dict[str, int]):
@@ -134,13 +139,19 @@ class Tokeniser:
         self._chunks = _Chunks(types, tokenised)
         self._numbering = Numbering(self._chunks.__getitem__, width=2)
 
-    def __call__(self, text: bytes) -> Block:
+    def __call__(self, text: bytes, cuts: np.ndarray | None = None) -> Block:
+        """`cuts` are the bytes at which words begin or end without any white space."""
         if len(self._chunks) > _MOST_CHUNKS:
             self._start_afresh(self._chunks.types, self._chunks.tokenised)
         table = self._chunks
         data = np.frombuffer(text, np.uint8)
         is_space = (data == ord(" ")) | (data - np.uint8(9) < 5)  # tab to carriage return
         changes = np.flatnonzero(np.diff(is_space, prepend=True, append=True))
+        if cuts is not None:
+            cuts = np.unique(cuts[(cuts > 0) & (cuts < len(data))])
+            changes = np.sort(
+                np.append(changes, cuts[~(is_space[cuts] | is_space[cuts - 1])].repeat(2))
+            )
         chunk_starts = changes[::2]
         chunks = self._numbering(text, chunk_starts, changes[1::2])
 

@@ -102,9 +102,17 @@ def _quoted(
         for line in lines
     )
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
-    number = first
+    number, width = first, 0
     try:
         for cells in reader:
+            width = width or len(cells)
+            if separator == "\t" and first + reader.line_num > number + 1 and _merged(cells, width):
+                raise SemasiaError(
+                    f"{label}, line {number}, has a cell that opens with a quotation mark and "
+                    f"takes in the rows up to line {first + reader.line_num - 1}. Put quotation "
+                    'marks around the whole cell and double those inside it (""), or give every '
+                    "row as many tabs as the header."
+                )
             yield f"{label}, line {number}", cells
             number = first + reader.line_num
     except csv.Error as error:
@@ -114,3 +122,9 @@ def _quoted(
             f"{label}, line {number}, has a cell that opens with a quotation mark and does not end "
             'with one. Put quotation marks around the whole cell, and double those inside it ("").'
         ) from error
+
+
+def _merged(cells: list[str], width: int) -> bool:
+    """Whether several lines of one record look like whole rows of a tab-separated file."""
+    lines = "\t".join(cells).split("\n")
+    return sum(line.count("\t") == width - 1 > 0 and line[0] != "\t" for line in lines) > 1

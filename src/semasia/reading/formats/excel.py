@@ -1,17 +1,22 @@
-"""Excel workbooks: every sheet that has a text column, a row at a time."""
+"""Excel workbooks as the user sees them: every visible sheet with a text column, row by row."""
 
+import posixpath
 import warnings
-import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 import openpyxl
+from lxml import etree
+from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from semasia.reading import tables
+from semasia.reading import fields, tables
 from semasia.reading.document import Document
-from semasia.reading.files import File, check_expansion, unreadable
+from semasia.reading.files import File, parts_of, unreadable
+from semasia.reading.formats import markup
 from semasia.reading.options import Reading
 from semasia.reading.tables import Row
 from semasia.support.errors import SemasiaError
@@ -26,46 +31,102 @@ def read(file: File, reading: Reading) -> Iterator[Document]:
 
 def rows(file: File, reading: Reading, wanted: Sequence[str]) -> Iterator[Row]:
     """The rows of the sheets whose header names one of the `wanted` columns."""
-    with file.seekable() as stream:
-        with zipfile.ZipFile(stream) as archive:
-            check_expansion(
-                file.label, file.size, sum(part.file_size for part in archive.infolist())
-            )
-        try:
-            with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-                book = openpyxl.load_workbook(
-                    stream, read_only=True, data_only=True, keep_links=False
-                )
-        except Exception as error:  # openpyxl passes on whatever a damaged part causes
-            raise unreadable(file.label, error) from error
-        tops = [list(islice(_cells(sheet, file), tables.HEADER_DEPTH)) for sheet in book.worksheets]
+    with visible_sheets(file, reading) as sheets:
+        tops = [list(islice(sheet.cells(), tables.HEADER_DEPTH)) for sheet in sheets]
         headers = [tables.find_header(top, wanted, reading) for top in tops]
         if not any(headers):
             columns = tables.likeliest_names(row for top in tops for row in top)
             raise tables.NoColumn(file.label, columns, reading.options)
         best = max(header[:2] for header in headers if header)
-        for sheet, top, header in zip(book.worksheets, tops, headers, strict=True):
-            where = f"{file.label}, sheet '{sheet.title}'"
+        for sheet, top, header in zip(sheets, tops, headers, strict=True):
             if header and header[:2] == best:
-                numbered = islice(enumerate(_cells(sheet, file), 1), -header.height, None)
-                placed = ((f"{where}, row {number}", cells) for number, cells in numbered)
-                yield from _checked(tables.by_name(placed, wanted, reading, typed=False), reading)
+                numbered = islice(enumerate(sheet.cells(), 1), -header.height, None)
+                placed = ((f"{sheet.label}, row {number}", cells) for number, cells in numbered)
+                found = tables.by_name(placed, wanted, reading, typed=False)
+                yield from _checked(sheet.without_copies(found, wanted), reading)
             elif tables.likeliest_names(top):
                 reading.tally(
-                    "Skipped {count} without the columns of the others: {examples}.", "sheet", where
+                    "Skipped {count} without the columns of the others: {examples}.",
+                    "sheet",
+                    sheet.label,
                 )
 
 
-def _cells(sheet: Any, file: File) -> Iterator[list[Any]]:
-    sheet.reset_dimensions()  # some programs state too few rows
+class Sheet:
+    """One sheet. `part` is its XML, the only place where a streamed sheet tells of merged cells."""
+
+    def __init__(self, sheet: Any, part: File, file: File) -> None:
+        self.label = f"{file.label}, sheet '{sheet.title}'"
+        self._sheet, self._file = sheet, file
+        self._merged: dict[int, dict[int, int]] = defaultdict(dict)  # first row, column, last row
+        self._copied: list[Any] = []
+        with part.binary() as stream:
+            for _, element in etree.iterparse(stream, resolve_entities=False):
+                if element.tag.endswith("}mergeCell"):
+                    column, first, _, last = range_boundaries(element.get("ref"))
+                    self._merged[first][column - 1] = last
+                elif element.tag.endswith("}row"):
+                    element.getparent().remove(element)
+
+    def cells(self) -> Iterator[list[Any]]:
+        """Its rows. A cell that is merged downwards has its value in each."""
+        self._sheet.reset_dimensions()  # some programs state too few rows
+        running: dict[int, tuple[Any, int]] = {}
+        with _as_damage(self._file):
+            for number, row in enumerate(self._sheet.iter_rows(values_only=True), 1):
+                if number > _LAST_ROW:
+                    raise ValueError("more rows than a sheet can have")
+                cells = [unescape(cell) if isinstance(cell, str) else cell for cell in row]
+                running = {at: held for at, held in running.items() if held[1] >= number}
+                self._copied = [value for value, _ in running.values()]
+                if any(cell is not None for cell in cells):
+                    cells += [None] * (max(running, default=0) + 1 - len(cells))
+                    for column, (value, _) in running.items():
+                        cells[column] = value
+                for column, last in self._merged.get(number, {}).items():
+                    if column < len(cells):
+                        running[column] = cells[column], last
+                yield cells
+
+    def without_copies(self, found: Iterator[Row], wanted: Sequence[str]) -> Iterator[Row]:
+        """A text in a merged cell counts once, in its first row."""
+        for origin, row in found:
+            texts = fields.matching(row, wanted)[:1] if self._copied else []
+            if not any(row[name] is value for name in texts for value in self._copied):
+                yield origin, row
+
+
+@contextmanager
+def visible_sheets(file: File, reading: Reading) -> Iterator[list[Sheet]]:
+    """The sheets that Excel shows; hidden ones are reported."""
+    with parts_of(file) as part, file.seekable() as stream:
+        with _as_damage(file), warnings.catch_warnings(action="ignore"):  # about unread styles
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+            main = markup.main_part(part)
+            folder, name = posixpath.split(main)
+            links = markup.xml_tree(part(posixpath.join(folder, "_rels", f"{name}.rels")), None)
+            targets = {link.get("Id"): link.get("Target") for link in links}
+            parts = {
+                sheet.get("name"): posixpath.join(folder, targets[sheet.get("id")])
+                for sheet in markup.xml_tree(part(main), None).iter("sheet")
+            }
+            sheets = []
+            for sheet in book.worksheets:
+                if sheet.sheet_state == "visible":
+                    sheets.append(Sheet(sheet, part(parts[sheet.title]), file))
+                else:
+                    where = f"{file.label}, sheet '{sheet.title}'"
+                    reading.tally("Skipped {count}: {examples}.", "hidden sheet", where)
+        yield sheets
+
+
+@contextmanager
+def _as_damage(file: File) -> Iterator[None]:
     try:
-        for number, row in enumerate(sheet.iter_rows(values_only=True)):
-            if number > _LAST_ROW:
-                raise ValueError("more rows than a sheet can have")
-            yield [unescape(cell) if isinstance(cell, str) else cell for cell in row]
+        yield
     except SemasiaError:
         raise
-    except Exception as error:
+    except Exception as error:  # openpyxl passes on whatever a damaged part causes
         raise unreadable(file.label, error) from error
 
 

@@ -8,9 +8,10 @@ raw tabs and line ends that scraped texts hold.
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import IO, Any
 
-from semasia.reading import fields, limits, tables
+from semasia.reading import fields, limits, posts, tables
 from semasia.reading.document import Document
 from semasia.reading.files import File, too_long
 from semasia.reading.options import NoTexts, Reading
@@ -18,11 +19,18 @@ from semasia.reading.tables import Row
 from semasia.support.errors import SemasiaError, shorten
 
 _GAP = re.compile(r"[\s,\ufeff]*")
+_ASSIGNMENT = re.compile(r"\s*window\.YTD\.[\w.]+ ?=")  # opens a Twitter archive's files
 _DECODER = json.JSONDecoder(strict=False)
+
+_Object = dict[str, Any]
 
 
 def read(file: File, reading: Reading) -> Iterator[Document]:
     return tables.from_file(rows(file, reading, tables.text_names(reading.options)), file, reading)
+
+
+def resembles(head: str) -> bool:
+    return bool(re.match(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*"\s*:', head) or _ASSIGNMENT.match(head))
 
 
 def rows(file: File, reading: Reading, wanted: Sequence[str]) -> Iterator[Row]:
@@ -32,13 +40,16 @@ def rows(file: File, reading: Reading, wanted: Sequence[str]) -> Iterator[Row]:
         for number, (line, value, is_last) in enumerate(_values(stream, file.label), 1):
             origin = f"{file.label}, " + (f"item {number}" if line == last_line else f"line {line}")
             last_line, alone = line, alone and is_last
-            if alone and isinstance(value, dict) and (inner := _unwrap(value, wanted)):
-                for item, row in enumerate(inner, 1):
-                    yield f"{file.label}, item {item}", row
-            elif isinstance(value, dict):
-                yield origin, tables.flatten(value)
+            if isinstance(value, dict):
+                inner = _unwrap(value, wanted, alone)
+                # --date-path may name a field of the wrapper.
+                outer = value if inner and reading.options.date_path else {}
+                for item, row in enumerate(inner or [value], 1):
+                    place = f"{file.label if alone else origin}, item {item}" if inner else origin
+                    for part in _parts(row, wanted):
+                        yield place, outer | tables.flatten(part)
             elif isinstance(value, str):
-                yield origin, {wanted[0]: value}
+                yield origin, {wanted[0] if wanted else "text": value}
             elif value is not None:
                 raise (NoTexts if number == 1 else SemasiaError)(
                     f"{origin} holds a {type(value).__name__} where a document should be. "
@@ -46,24 +57,55 @@ def rows(file: File, reading: Reading, wanted: Sequence[str]) -> Iterator[Row]:
                 )
 
 
-def _unwrap(whole: dict[str, Any], wanted: Sequence[str]) -> list[dict[str, Any]] | None:
-    """The rows of a file that is one object: by column, under one key, or by id."""
-    values = list(whole.values())
-    if found := fields.matching(whole, wanted):
-        texts = whole[found[0]]
+def _unwrap(whole: _Object, wanted: Sequence[str], alone: bool) -> list[_Object] | None:
+    """The rows in an object that is no row itself: under one key or, if it is the whole file, by
+    column or by id."""
+    if page := posts.page_of_tweets(whole) or posts.reddit_listing(whole):
+        return page
+    found, values = _named(tuple(whole), tuple(wanted)), list(whole.values())
+    if found and alone:
+        texts = whole[found]
         if all(isinstance(column, dict) for column in values):
             return [{name: column.get(key) for name, column in whole.items()} for key in texts]
         if all(isinstance(column, list) and len(column) == len(texts) for column in values):
             return [dict(zip(whole, cells, strict=True)) for cells in zip(*values, strict=True)]
-        if not (isinstance(texts, list) and texts and isinstance(texts[0], dict)):
-            return None
-    lists = [v for v in values if isinstance(v, list) and v and all(isinstance(i, dict) for i in v)]
-    lists = [items for items in lists if fields.matching(items[0], wanted)] or lists
+    if found and not (alone and _is_table(whole[found])):
+        return None
+    lists = list(filter(_is_table, values))
+    lists = [items for items in lists if fields.matching(items[0], wanted)] or lists * alone
     if lists:
-        return [tables.flatten(row) for items in lists for row in items]
-    if all(isinstance(value, dict) for value in values):
-        return [{"id": key} | tables.flatten(row) for key, row in whole.items()]
+        return [row for items in lists for row in items]
+    if alone and all(isinstance(value, dict) for value in values):
+        return [{"id": key} | row for key, row in whole.items()]
     return None
+
+
+def _parts(row: _Object, wanted: Sequence[str]) -> list[_Object]:
+    """The row or, if it has no text itself and several of its objects have one, each of those."""
+    if _named(tuple(row), tuple(wanted)):
+        return [row]
+    texts = {
+        name: part
+        for name, part in row.items()
+        if isinstance(part, dict) and fields.matching(part, wanted)
+    }
+    if len(texts) < 2:
+        return [row]
+    shared = {name: cell for name, cell in row.items() if name not in texts}
+    ids = fields.matching(shared, fields.ID)
+    return [
+        shared | {key: f"{shared[key]}:{name}" for key in ids} | part
+        for name, part in texts.items()
+    ]
+
+
+@lru_cache(maxsize=256)
+def _named(keys: tuple[str, ...], wanted: tuple[str, ...]) -> str | None:
+    return next(iter(fields.matching(keys, wanted)), None)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)
 
 
 def _values(stream: IO[str], label: str) -> Iterator[tuple[int, Any, bool]]:
@@ -91,6 +133,8 @@ def _values(stream: IO[str], label: str) -> Iterator[tuple[int, Any, bool]]:
             if at < len(buffer) or not more():
                 return at < len(buffer)
 
+    if skip_gap() and (assignment := _ASSIGNMENT.match(buffer, at)):
+        at = assignment.end()
     while skip_gap():
         if buffer[at] == "[]"[in_array]:
             in_array = not in_array

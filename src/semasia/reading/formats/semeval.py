@@ -44,7 +44,8 @@ def read(folder: Path, options: ReadOptions, notes: list[str]) -> Iterator[Docum
         for number, tokens in enumerate(_blocks(corpus, options.encoding, notes)):
             first = number * _LINES_PER_DOCUMENT + 1
             name = f"{corpus.name}:{first}-{first + len(tokens.sentence_ends) - 1}"
-            yield Document(name, [tokens], origin=f"{corpus}, line {first}", period=period)
+            origin = f"{corpus}, line {first}"
+            yield Document(name, [tokens], origin=origin, period=period, dated_by="it has no dates")
 
 
 def _lines(folder: Path, encoding: str | None) -> Iterator[list[str]]:

@@ -6,26 +6,21 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from semasia.reading import limits
-from semasia.reading.document import Tokens
-from semasia.reading.stream import TOKENS_PER_BLOCK, Sentences
+from semasia.reading.document import Contraction, Tokens, leave_out
+from semasia.reading.stream import TOKENS_PER_BLOCK, Sentences, one_lemma
 
+# By element, or by element and type, the reason that `inspect` gives.
 _LEFT_OUT = {
-    "note",
-    "fw",
-    "del",
-    "metamark",
-    "figDesc",
-    "desc",
-    "formula",
-    "surplus",
-    "index",
-    "teiHeader",
-    "interpGrp",
-    "spanGrp",
-    "linkGrp",
-    "binaryObject",
+    **dict.fromkeys(["note", "div notes"], "notes"),
+    "speaker": "speakers' names",
+    "fw": "running heads and page numbers",
+    "div contents": "tables of contents",
+    **dict.fromkeys(["del", "surplus"], "deletions"),
+    **dict.fromkeys(["figDesc", "desc", "stage interjection"], "editors' descriptions"),
+    "formula": "formulas",
+    **dict.fromkeys(["am", "metamark", "index", "wit", "witDetail", "gap", "teiHeader"], ""),
+    **dict.fromkeys(["interpGrp", "spanGrp", "linkGrp", "binaryObject"], ""),
 }
-_LEFT_OUT_DIVISIONS = {"notes", "contents"}
 _PARAGRAPHS = {
     "p",
     "ab",
@@ -38,7 +33,6 @@ _PARAGRAPHS = {
     "item",
     "row",
     "sp",
-    "speaker",
     "stage",
     "u",
     "titlePart",
@@ -60,11 +54,14 @@ _PARAGRAPHS = {
 }
 _APART = {"l", "cell", "label", "space", "addrLine", "s", "docAuthor"}
 _BREAKS = {"lb", "pb", "cb"}
-_ALTERNATIVES = {"choice", "app"}
-_EDITORS_READING = {"corr", "expan", "reg", "lem"}
+_ALTERNATIVES = {"choice", "app", "rdgGrp"}
+_EDITORS_READING = {"corr", "expan", "ex", "reg", "lem"}
 
-# XML cannot hold these two characters, so they are free to stand for breaks.
-_BREAK, _BREAK_IN_WORD = "\x01", "\x02"
+_MOST_LOST_LETTERS = 20
+
+# XML cannot hold these characters, so they are free to stand for breaks and an illegible letter.
+_BREAK, _BREAK_IN_WORD, _LOST = "\x01", "\x02", "\x03"
+_LOST_LETTERS = re.compile(r"(?<=\w)(\x03++)(?=\w)|(?<=\w)(\x03+)|(\x03++)(?=\w)|\x03+")
 _GAP = re.compile(r"([-‐¬⸗\xad]?)([ \t\r\n\x01\x02]+)")
 
 
@@ -73,6 +70,8 @@ class _Word(NamedTuple):
     lemma: str
     tag: str
     join: str
+    contraction: Contraction | None = None
+    """The one that this word begins."""
 
 
 _SENTENCE_END = _Word("", "", "", "")
@@ -87,13 +86,16 @@ class _Frame:
     attributes: dict[str, str]
     content: list[str | _Word] = field(default_factory=list)
     readings: list[tuple[str, list[str | _Word]]] = field(default_factory=list)
+    parts: list[_Word] = field(default_factory=list)
+    """Words inside this word that have no text of their own, as in ParlaMint."""
 
 
 class RunningText:
     """Turns the content of `<text>` into paragraphs, or into tokens where it has `<w>`."""
 
-    def __init__(self, emit: Callable[[str | Tokens], None]) -> None:
-        self._emit = emit
+    def __init__(self, emit: Callable[[str | Tokens], None], left_out: dict[str, int]) -> None:
+        self._emit, self._left_out = emit, left_out
+        self._reason = ""
         self._frames = [_Frame(0, "", {})]
         self._depth = 0
         self._muted_at = 0
@@ -103,24 +105,28 @@ class RunningText:
         self._characters = 0
         self._sentences = Sentences()
 
-    def start(self, name: str, attributes: dict[str, str]) -> None:
+    def start(self, name: str, attributes: dict[str, str], parent: str) -> None:
         self._depth += 1
         if self._muted_at:
             return
         frame = self._frames[-1]
-        if name in _LEFT_OUT or (name == "div" and attributes.get("type") in _LEFT_OUT_DIVISIONS):
-            self._muted_at = self._depth
+        kind = f"{name} {attributes.get('type')}" if name in ("div", "stage") else name
+        if kind in _LEFT_OUT:
+            self._muted_at, self._reason = self._depth, _LEFT_OUT[kind]
+            if name in ("gap", "speaker"):
+                frame.content.append(_gap(attributes) if name == "gap" else " ")
         elif name in _ALTERNATIVES or name in ("w", "pc") or frame.name in _ALTERNATIVES:
             self._frames.append(_Frame(self._depth, name, attributes))
         elif name in _BREAKS:
             in_word = attributes.get("break") == "no" or frame.name == "w"
             frame.content.append(_BREAK_IN_WORD if in_word else _BREAK)
         else:
-            self._boundary(name)
+            self._boundary("p" if name == "seg" and parent == "u" else name)
             self._open_sentences += name == "s"
 
     def characters(self, text: str) -> None:
         if self._muted_at:
+            leave_out(self._left_out, self._reason, text if self._reason else "")
             return
         self._frames[-1].content.append(text)
         self._held += len(text)
@@ -151,22 +157,18 @@ class RunningText:
             self._frames[-1].content.append(_BREAK if name == "l" else " ")
 
     def _close(self, frame: _Frame) -> None:
-        content = frame.content
-        if frame.name in _ALTERNATIVES:
-            preferred = [found for name, found in frame.readings if name in _EDITORS_READING]
-            content = next(iter(preferred + [found for _, found in frame.readings]), [])
-        elif frame.name in ("w", "pc") and not any(isinstance(part, _Word) for part in content):
-            given = frame.attributes
-            lemma = given.get("lemma", "")
-            tag = given.get("pos") or given.get("type") or given.get("ana", "").lstrip("#")
-            # Taggers write "know|knowing" where they cannot decide.
-            word = _Word(
-                _joined(content), lemma.partition("|")[0] or lemma, tag, given.get("join", "")
-            )
-            content = [word] if word.form.strip() else []
-        outer = self._frames[-1]
+        name, content, outer = frame.name, frame.content, self._frames[-1]
+        if name in _ALTERNATIVES and frame.readings:
+            name, content = min(frame.readings, key=lambda found: found[0] not in _EDITORS_READING)
+            for _, other in frame.readings:
+                if other is not content:
+                    leave_out(self._left_out, "variant readings", _joined(other))
+        elif name in _ALTERNATIVES:
+            content = []
+        elif name in ("w", "pc"):
+            content = _words(frame, outer)
         if outer.name in _ALTERNATIVES:
-            outer.readings.append((frame.name, content))
+            outer.readings.append((name, content))
         else:
             outer.content += content
 
@@ -207,9 +209,9 @@ class RunningText:
                     sentences.glued.add(len(sentences.forms) - 1)
                 if word.join in ("right", "both"):
                     sentences.glued.add(len(sentences.forms))
-                sentences.forms.append(word.form.strip())
-                sentences.lemmas.append(word.lemma)
-                sentences.tags.append(word.tag)
+                if word.contraction:
+                    sentences.contractions[len(sentences.forms)] = word.contraction
+                sentences.add(word.form.strip(), word.lemma, word.tag)
         sentences.end_sentence()
         if len(sentences.forms) >= TOKENS_PER_BLOCK:
             self._emit_tokens()
@@ -224,10 +226,50 @@ class RunningText:
             self._emit(self._sentences.take())
 
 
+def _words(frame: _Frame, outer: _Frame) -> list[str | _Word]:
+    """What a `<w>` or `<pc>` comes to."""
+    given = frame.attributes
+    lemma = one_lemma(given.get("lemma") or given.get("hw", ""))
+    inner = [part for part in frame.content if isinstance(part, _Word)]
+    if inner and (not lemma or all(word.lemma for word in inner)):
+        return frame.content
+    universal = re.search(r"UPosTag=(\w+)", given["msd"]) if "msd" in given else None
+    tag = universal[1] if universal else given.get("pos") or given.get("type")
+    form, join = _joined(frame.content).strip(), given.get("join", "")
+    word = _Word(form, lemma, tag or given.get("ana", "").lstrip("#"), join)
+    if not form:
+        if outer.name == "w" and (norm := given.get("norm") or lemma).strip():
+            outer.parts.append(word._replace(form=norm))
+        return []
+    if not frame.parts:
+        return [word]
+    parts = frame.parts
+    parts[-1] = parts[-1]._replace(join="right" if join in ("right", "both") else "")
+    parts[0] = parts[0]._replace(contraction=Contraction(form, len(parts)))
+    return [*parts]
+
+
+def _gap(attributes: dict[str, str]) -> str:
+    """Illegible letters stay in their word. Any larger gap parts two words."""
+    extent = " ".join(attributes.get(name, "") for name in ("quantity", "extent", "unit")).strip()
+    is_unmeasured = not extent and attributes.get("reason", "illegible").startswith("illegible")
+    if not (is_unmeasured or "letter" in extent or "char" in extent):
+        return " "
+    number = re.match(r"\d{1,3}", extent)
+    return _LOST * min(int(number[0]) if number else 1, _MOST_LOST_LETTERS)
+
+
 def _joined(content: list[str | _Word]) -> str:
-    return _GAP.sub(
-        _close_gap, "".join(part if isinstance(part, str) else part.form for part in content)
-    )
+    text = "".join(part if isinstance(part, str) else part.form for part in content)
+    text = _GAP.sub(_close_gap, text)
+    return _LOST_LETTERS.sub(_bullets, text) if _LOST in text else text
+
+
+def _bullets(lost: re.Match[str]) -> str:
+    """TCP's sign for an illegible letter. At either end of a word, a word joiner tells it from
+    the bullet of a list."""
+    inside, last, first = ("•" * len(letters or "") for letters in lost.groups())
+    return inside or (last and f"\u2060{last}") or (first and f"{first}\u2060")
 
 
 def _close_gap(match: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""Vertical files, a token a line: DIACR-Ita, TreeTagger, Sketch Engine, CWB and DDC tabs."""
+"""Vertical files, a token a line: DIACR-Ita, TreeTagger, Sketch Engine, CWB, Korp and DDC tabs."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,6 +24,7 @@ from semasia.reading.stream import Opening, Piece
 from semasia.support.errors import SemasiaError
 
 _SAMPLE_LINES = 400
+_ENOUGH_LINES = 10
 _MOST_DISTINCT_LINES = 500_000
 _LONGEST_SENTENCE = 500_000
 
@@ -41,9 +42,10 @@ def resembles(head: str) -> bool:
     lines = _token_lines(head)
     lines = lines[_preamble(lines) :]
     rows = [line.split("\t") for line in lines]
-    tabbed = [row for row in rows if len(row) > 1 and all(cell.count(" ") < 3 for cell in row[:3])]
-    if tabbed:
-        return len(tabbed) >= 0.8 * len(rows)
+    if any(len(row) > 1 for row in rows):
+        # A play or a transcript has tabs too, but phrases and sentences after them.
+        tokens = [row for row in rows if len(row) > 1 and not _is_speech(row)]
+        return len(tokens) >= 0.8 * len(rows)
     if _other_separator(lines):
         return True
     return (
@@ -51,6 +53,20 @@ def resembles(head: str) -> bool:
         and re.search(r"(?m)^<(s|doc|text)\b.*>$", head) is not None
         and not any(" " in line or "<" in line[1:] for line in lines)
     )
+
+
+def is_evident(head: str) -> bool:
+    """Whether a file that may as well be a table shows which of its columns are a tagger's."""
+    lines = _token_lines(head)
+    rows = [line.split("\t") for line in lines[_preamble(lines) :]]
+    return bool(rows and (vertical_lines.is_header(rows[0]) or vertical_lines.evident(rows)))
+
+
+def _is_speech(cells: Sequence[str]) -> bool:
+    first, second = cells[0].strip(), cells[1].strip()
+    is_phrase = " " in second and " " not in first and len(cells) == 2
+    is_sentence = re.search(r"[a-z][.!?]$", second) and not first.endswith(".")
+    return bool(is_phrase or is_sentence) or any(cell.count(" ") >= 3 for cell in cells[:3])
 
 
 def _other_separator(lines: Sequence[str]) -> str | None:
@@ -100,7 +116,7 @@ class _Reader:
         self.header = lines[0] if rows and vertical_lines.is_header(rows[0]) else None
         self.columns = self._choose_columns(head, rows)
         escaped = re.search(r"(?m)^<\w[^\t]*>$", head) is not None
-        self.at_full_stops = not re.search(r"\n\s*\n(?=.)|</?(s|sentence)\b", head)
+        self.at_full_stops = not re.search(r"\n[^\S\n]*+\n(?=[^\S\n]*+\S)|</?(s|sentence)\b", head)
         settings = (self.columns, self.separator, escaped, reading.options.date_column)
         # The files of a folder mostly have the same lines.
         shared = reading.carried.get("vertical")
@@ -116,19 +132,32 @@ class _Reader:
 
     def _choose_columns(self, head: str, rows: list[list[str]]) -> Columns:
         if flag := self.reading.options.columns:
-            columns = vertical_lines.from_flag(flag)
-            if rows and columns.width > (width := max(map(len, rows))):
+            given = vertical_lines.from_flag(flag)
+            if rows and given.width > (width := max(map(len, rows))):
                 raise SemasiaError(
-                    f"--columns names {columns.width} columns, but {self.file.label} has {width}. "
+                    f"--columns names {given.width} columns, but {self.file.label} has {width}. "
                     "List the columns that it has, in order."
                 )
-            return columns
+            return given
         declared = re.findall(r"(?m)^%%\$DDC:index\[\d+\]=(\w+)", head)
         if cwb := re.search(r"#vrt positional-attributes: (.*?) *-->", head):
             declared = cwb[1].split()
         if named := vertical_lines.named(rows[0] if self.header else declared):
             return named
-        columns = vertical_lines.guess(rows)
+        columns = vertical_lines.evident(rows)
+        if (
+            columns is None
+            and not rows[-1][0].isdigit()
+            and len(rows) < _ENOUGH_LINES
+            and len(rows[-1]) == 3
+        ):
+            columns = Columns(0, 1, 2)  # too short to show anything but the usual order
+        if columns is None:
+            raise SemasiaError(
+                f"{self.file.label} has columns, but it is not plain which hold the words and "
+                "which their lemmas or tags. Name them in order with --columns, such as "
+                "form,pos,- (- skips one); if it is running text, add --input-format text."
+            )
         if columns.lemma not in (None, 2):
             self.reading.remark(
                 f"Took column {(columns.lemma or 0) + 1} of the vertical files for the lemma, "
@@ -237,8 +266,4 @@ class _Reader:
             )
         self.opening = Opening(number)
         for _, given in self.open:
-            if fields.roles(tuple(given), None).dated:  # an inner date replaces an outer one
-                outer = fields.roles(tuple(self.opening.attributes), None)
-                for key in (outer.year, outer.date):
-                    self.opening.attributes.pop(key or "", None)
-            self.opening.attributes |= given
+            self.opening.attributes = fields.within(self.opening.attributes, given)

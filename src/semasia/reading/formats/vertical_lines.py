@@ -6,7 +6,7 @@ Each distinct line is split and tidied once. Every later occurrence costs only a
 import html
 import re
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,12 +15,13 @@ from semasia.reading import fields
 from semasia.reading.dates import parse_date
 from semasia.reading.document import Coded, Tokens
 from semasia.reading.numbering import Numbering
+from semasia.reading.stream import one_lemma
 from semasia.support.errors import SemasiaError
 
 _ROLES = {
     **dict.fromkeys(["form", "word", "token"], "form"),
     **dict.fromkeys(["pos", "tag", "upos"], "pos"),
-    "lemma": "lemma",
+    **dict.fromkeys(["lemma", "baseform"], "lemma"),
     "lempos": "lempos",
 }
 
@@ -36,6 +37,8 @@ LOOK_CLOSER = -4
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++) *= *(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 _NO_LEMMA = {"<unknown>", "@card@", "@ord@", "_", "--"}
+_USUAL_TAG = re.compile(r"[A-Z]{2}\S*|[A-Z]|[a-z]{1,4}\d?")
+_MOST_COLUMNS = 20
 _FULL_STOPS = {".", "!", "?"}
 _IS_FULL_STOP, _FOLLOWS_GLUED = 1, 2
 
@@ -86,30 +89,43 @@ def is_header(cells: Sequence[str]) -> bool:
     return "form" in roles and len(roles) == min(len(cells), 3) > 1
 
 
-def guess(rows: Sequence[Sequence[str]]) -> Columns:
-    """`form pos lemma`, unless it is the second column that resembles the words."""
+def evident(rows: Sequence[Sequence[str]]) -> Columns | None:
+    """The columns, if the lines show them: lemmas resemble the words, and tags do not."""
     width = sorted(map(len, rows))[len(rows) // 2] if rows else 1
     words = [row for row in rows if len(row) >= width and row[0].isalpha()]
-
-    def likeness(column: int) -> float:
-        same = sum(row[column][:3].lower() == row[0][:3].lower() for row in words)
-        return same / max(len(words), 1)
-
     if width == 1:
         return Columns()
-    lemma = max([2, 1, *range(3, width)] if width > 2 else [1], key=likeness)
-    if likeness(lemma) < 0.2 and width == 2:
-        return Columns(pos=1)
-    if likeness(lemma) < 0.2 or (width > 2 and likeness(2) >= 0.5):
-        lemma = 2
-    lempos = bool(words) and all(re.search(r".-[a-z]$", row[lemma]) for row in words)
-    return Columns(0, None if width == 2 else 2 if lemma == 1 else 1, lemma, lempos)
+    if not words:
+        return None
+
+    def share(column: int, test: Callable[[str, str], object]) -> float:
+        return sum(bool(test(row[column].strip(), row[0])) for row in words) / len(words)
+
+    likeness = {
+        column: share(column, lambda cell, word: one_lemma(cell)[:3].lower() == word[:3].lower())
+        for column in range(1, min(width, _MOST_COLUMNS))
+    }
+    # Where the second resembles the words as well as the third, it is their normal spelling.
+    lemma = 2 if likeness.get(2, 0) >= 0.5 else max(likeness, key=likeness.__getitem__)
+    if likeness[lemma] < 0.2:
+        are_tags = share(1, lambda cell, _: _USUAL_TAG.fullmatch(cell)) >= 0.8
+        is_blank = width == 2 or share(2, lambda cell, _: not cell or cell in _NO_LEMMA) >= 0.8
+        return Columns(pos=1) if are_tags and is_blank else None
+    tags = (
+        column
+        for column in likeness
+        if column != lemma and likeness[column] < 0.5 > share(column, lambda c, _: c.isdigit())
+    )
+    lempos = share(lemma, lambda cell, _: re.search(r".-[a-z]$", cell)) >= 0.5
+    return Columns(0, next(tags, None), lemma, lempos)
 
 
 def attributes(name: str, rest: str) -> dict[str, str]:
     """Those of a tag. CWB's `text_year` on `<text>` is just the year."""
     found = _ATTRIBUTE.findall(rest)
-    return {key.removeprefix(f"{name}_"): html.unescape(a or b or c) for key, a, b, c in found}
+    return fields.with_span(
+        {key.removeprefix(f"{name}_"): html.unescape(a or b or c) for key, a, b, c in found}
+    )
 
 
 class LineTable(dict[bytes, int]):
@@ -167,8 +183,8 @@ class LineTable(dict[bytes, int]):
         """The number of a new token."""
         columns, _, escaped, _ = self.settings
         form = cells[columns.form].strip(" ")
-        lemma = "" if columns.lemma is None else cells[columns.lemma].strip(" ")
-        tag = "" if columns.pos is None else cells[columns.pos].strip(" ")
+        lemma = "" if columns.lemma is None else one_lemma(cells[columns.lemma].strip(" "))
+        tag = "" if columns.pos is None else cells[columns.pos].strip(" |")
         if escaped and ("&" in form or "&" in lemma):
             form, lemma = (
                 _ENTITY.sub(lambda m: html.unescape(m[0]), cell) for cell in (form, lemma)

@@ -91,6 +91,7 @@ def read(folder: Path, options: ReadOptions, notes: list[str]) -> Iterator[Docum
                     origin=origin,
                     period=grouping_name(row("grouping")),
                     mark=mark,
+                    dated_by="'date'",
                 )
     notes.extend(reading.notes())
 

@@ -1,0 +1,40 @@
+import json
+import shutil
+
+import pytest
+
+import semasia
+
+DAMAGE = {
+    "cut short": lambda content: content[: len(content) // 2],
+    "line ends converted": lambda content: content.replace(b"\n", b"\r\n"),
+    "edited": lambda content: content.replace(b"mill", b"hill"),
+}
+
+
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory):
+    rows = [{"year": year, "text": "The old mill stood by the river."} for year in (1800, 1900)]
+    semasia.prepare(rows, out=(folder := tmp_path_factory.mktemp("whole") / "corpus"))
+    return folder
+
+
+@pytest.mark.parametrize("has_checksums", [True, False])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_text_is_never_quoted(prepared, tmp_path, damage, has_checksums):
+    folder = shutil.copytree(prepared, tmp_path / "copy")
+    if not has_checksums:  # as the first release wrote it
+        header = json.loads((folder / "store.json").read_bytes())
+        del header["checksums"]
+        (folder / "store.json").write_text(json.dumps(header))
+    assert semasia.concordance(folder, words="mill").height == 2
+    (folder / "text.bin").write_bytes(DAMAGE[damage]((folder / "text.bin").read_bytes()))
+    with pytest.raises(semasia.SemasiaError, match=r"is damaged \(text.bin"):
+        semasia.concordance(folder, words="mill")
+
+
+def test_any_other_file_is_checked_too(prepared, tmp_path):
+    folder = shutil.copytree(prepared, tmp_path / "copy")
+    (folder / "form.bin").write_bytes((folder / "form.bin").read_bytes()[::-1])
+    with pytest.raises(semasia.SemasiaError, match=r"is damaged \(form.bin"):
+        semasia.read(folder)
