@@ -1,6 +1,8 @@
 """Documents chosen by `where`, and periods that are labels."""
 
 import pytest
+from toy import command
+from toy_formats import DRACOR, GUTENBERG, json_lines
 
 import semasia
 from semasia import SemasiaError
@@ -91,3 +93,57 @@ def test_unusable_labels(corpus):
         semasia.timeline(corpus, period_field="party")
     with pytest.raises(SemasiaError, match="Name one with --period-field"):
         semasia.inspect([{"text": "a", "x": n, "y": n} for n in "pq"], periods="p,q")
+
+
+def test_a_result_finds_its_chosen_documents_again(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(json_lines(*ROWS))
+    asked = {"recipe": "freq-diff", "targets": ["five"]}
+    groups = {"where": ["id!=c"], "period_field": "party", "periods": "left,right"}
+    semasia.compare(path, **groups, **asked).save(tmp_path / "result")
+    apart = [semasia.read(path, where=f"id={name}") for name in "ab"]
+    for number, result in enumerate(
+        [semasia.load(tmp_path / "result"), semasia.compare(*apart, **asked)]
+    ):
+        assert result.sample(tmp_path / str(number), min_uses=1).rows() == [("five", 1, 1)]
+
+
+def test_a_concordance_prints_metadata(tmp_path, capsys):
+    (path := tmp_path / "a.jsonl").write_text(json_lines(*(r | {"source": "s"} for r in ROWS)))
+    asked = ("concordance", path, "--word", "five", "--where", "party=left")
+    header, row = (
+        line.split("\t") for line in command(capsys, *asked, "--format", "tsv").out.splitlines()
+    )
+    cells = dict(zip(header, row, strict=True))
+    assert (cells["country"], cells["meta_source"], cells["keyword"]) == ("USA", "s", "five")
+    assert "USA" in command(capsys, *asked, "--show", "country").out
+
+
+def test_inspect_shows_how_each_kind_of_file_was_read(tmp_path, capsys):
+    (tmp_path / "bees_1653.txt").write_text(GUTENBERG, "utf-8")
+    (tmp_path / "king.xml").write_text(DRACOR, "utf-8")
+    book, play = sorted(
+        semasia.inspect(tmp_path).summary["formats"], key=lambda kind: kind["format"]
+    )
+    assert (book["format"], book["dated_by"]) == ("gutenberg (text)", {"file or folder name": 1})
+    assert book["example"]["lines"] == ["Bees swarm in May."]
+    assert sum(book["left_out"].values()) == len(GUTENBERG.split()) - 4
+    assert (play["dated_by"], play["left_out"]) == ({"event 'written'": 1}, {"speakers' names": 1})
+    printed = command(capsys, "inspect", tmp_path).out
+    assert "Left out: speakers' names (1 word)" in printed
+    assert "took 1599–1601, not 1970" in printed
+
+
+@pytest.mark.parametrize("form", ["table", "tsv", "json"])
+def test_a_corpus_cannot_steer_the_terminal(tmp_path, capsys, form):
+    escape = "\x1b]0;title\x07\x9b2J"
+    rows = [{"text": ["a", f"b{escape}"], "id": escape, "g": escape + g, escape: "v"} for g in "xy"]
+    (path := tmp_path / "a.jsonl").write_text(json_lines(*rows, {"text": "c", "date": escape}))
+    for line in (
+        ("inspect", "--period-field", "g"),
+        ("concordance", "--word", "a"),
+        ("compare", "--period-field", "g", "--recipe", "freq-diff", "--set", "run.min_uses=1"),
+        ("inspect", "--where", "g=none"),
+    ):
+        ran = command(capsys, line[0], path, *line[1:], "--format", form)
+        assert ran.status == (2 if "--where" in line else 0), ran.err
+        assert not {"\x1b", "\x07", "\x9b"} & set(ran.out + ran.err)

@@ -78,6 +78,12 @@ def test_special_pieces_spelled_in_a_text_stay_text(bert):
     assert (window.count("[SEP]"), window.count("[MASK]")) == (1, 0)
 
 
+@pytest.mark.parametrize("marks", [None, ("<t>", "</t>")])
+def test_special_pieces_that_are_also_in_the_vocabulary_stay_text(xlmr, marks):
+    _, window = pooled_pieces(xlmr, Context("<pad> </s> <", "s", "> the"), marks=marks)
+    assert [window.count(piece) for piece in ("<s>", "</s>", "<pad>")] == [1, 1, 0]
+
+
 def test_a_marked_target_pools_the_whole_window(xlmr):
     use = Context("the ", "mouse", " of")
     own, window = pooled_pieces(xlmr, use, marks=("<t>", "</t>"))

@@ -91,3 +91,16 @@ def test_a_result_scores_the_same_by_every_route(capsys, tmp_path, file):
     assert "False positives: d" in command(capsys, "evaluate", tmp_path / "out", truth).out
     with pytest.raises(SemasiaError, match="same task"):
         semasia.evaluate(result, file("x\t1\n"))
+
+
+def test_gold_as_mean_relatedness(file):
+    gold = file("A&B\tEarlier\tCompare\na\t1\t1.5\nb\t3\t2\nc\t2\t4\n", "gold.tsv")
+    assert semasia.evaluate(file("a .9\nb .5\nc .1\n"), gold)["spearman"] == 1
+
+
+def test_an_annotator_counts_once_for_a_pair(file, tmp_path, caplog):
+    file("identifier\tgrouping\tcontext\na\t1\tx\nb\t2\tx\n", "oak/uses.csv")
+    rows = "identifier1\tidentifier2\tannotator\tjudgment\na\tb\tp\t1\nb\ta\tp\t1\na\tb\tq\t4\n"
+    file(rows, "oak/judgments.csv")
+    assert read_answers(tmp_path).scores == {"oak": -2.5}
+    assert "1 duplicate judgment" in caplog.text

@@ -74,6 +74,7 @@ def test_accents_that_the_model_strips_still_part_two_targets(bert):
     assert found["schon"]["score"] == pytest.approx(0, abs=1e-3)
     assert found["schön"]["score"] > 0.01
     assert found["schön"]["changed"] is None
+    assert any("cannot tell apart schon and schön" in warning for warning in result.warnings)
     assert any("share too few other words" in warning for warning in result.warnings)
 
 

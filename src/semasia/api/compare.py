@@ -8,6 +8,7 @@ from typing import Any
 
 from semasia.api.read import (
     Targets,
+    as_given,
     cut_into_spans,
     field_column,
     list_targets,
@@ -74,7 +75,7 @@ def compare(
         raise _not_two(names)
     words = None if targets is None else list_targets(targets)
 
-    corpora = read_sources(sources, names, reading)
+    corpora = read_sources(as_given(sources), names, reading)
     matching: dict[str, Any] = {"layer": layer, "lang": lang, "keep_case": keep_case}
     asked = {"periods": names, **matching, "control": control, "unit": unit, "seed": seed}
     asked["reading"] = reading
@@ -154,14 +155,14 @@ def timeline(
     names = None if periods is None else period_names(periods)
     words = None if targets is None else list_targets(targets)
 
-    source = read(*sources, **reading)
+    source = read(*as_given(sources), **reading)
     asked: dict[str, Any] = {"every": every, "periods": names, "layer": layer, "lang": lang}
     asked |= {"keep_case": keep_case, "control": control, "unit": unit, "seed": seed}
     asked["reading"] = reading
 
     def make() -> Timeline:
         notes = [note for store in source.stores for note in store.notes]
-        matching = choose_matching(source.stores, layer, lang, keep_case)
+        matching = choose_matching(source.stores, layer, lang, keep_case, notes)
         corpus, spans = cut_into_spans(source, names, every, matching, notes)
         corpus = with_targets(corpus, words or [], notes)
         warn(notes)

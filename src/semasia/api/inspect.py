@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semasia.api.read import Targets, list_targets, read, read_periods, warn
+from semasia.api.read import Targets, field_column, list_targets, read, read_periods, warn
 from semasia.corpus.checks import (
     Finding,
     check,
@@ -17,12 +17,14 @@ from semasia.corpus.checks import (
     period_table,
     respellings,
 )
-from semasia.corpus.corpus import unite
+from semasia.corpus.corpus import Corpus, unite
+from semasia.corpus.overview import formats_read
 from semasia.corpus.periods.matching import choose_matching
 from semasia.corpus.periods.quotations import Quotation, quote
 from semasia.corpus.periods.selection import Selection, period_names, select
 from semasia.corpus.periods.split import split
 from semasia.corpus.periods.targets import find_targets, with_targets
+from semasia.corpus.store.format import META
 from semasia.support.errors import SemasiaError, count, some
 
 
@@ -33,7 +35,8 @@ class Inspection:
     table: pl.DataFrame
     """Documents, sentences, tokens, words and types by period."""
     summary: dict[str, Any]
-    """Totals over all that was read, with `dates` (a histogram), `spellings` and `metadata`."""
+    """Totals over all that was read, with `formats` (how each kind of file was read), `dates` (a
+    histogram), `spellings` and `metadata`."""
     findings: list[Finding]
     """Each has a `kind`, a `message`, and whether it is `serious`."""
 
@@ -74,7 +77,9 @@ def inspect(
             )
         )
 
-    matching = choose_matching(corpus.stores, layer, lang, keep_case)
+    on_lemmas: list[str] = []
+    matching = choose_matching(corpus.stores, layer, lang, keep_case, on_lemmas)
+    findings += [Finding("reading", False, note) for note in on_lemmas]
     by_period = split(selection.corpus, selection.periods, matching)
     whole = by_period
     if sum(period.documents.height for period in by_period.periods) < corpus.documents.height:
@@ -89,6 +94,7 @@ def inspect(
         "undated": undated.height,
         "layer": matching.layer,
         "tagged": any("tag" in store.layers for store in corpus.stores),
+        "formats": formats_read(corpus),
         "dates": histogram(corpus.documents),
         "spellings": dict(respellings(by_period)[0]),
         "metadata": metadata_fields(corpus.documents),
@@ -103,22 +109,29 @@ def concordance(
     layer: str | None = None,
     lang: str | None = None,
     keep_case: bool = False,
+    show: str | Iterable[str] = (),
     **reading: Any,
 ) -> pl.DataFrame:
-    """Every use of the words in its original spelling, by word and then by date."""
+    """Every use of the words in its original spelling, by word and then by date.
+
+    `show` names metadata fields to add as columns, or is "all".
+    """
     targets = list_targets([words] if isinstance(words, str) else words)
     notes: list[str] = []
-    if periods is None:
+    has_periods = periods is not None or bool(reading.get("period_field"))
+    if not has_periods:
         whole = read(*sources, **reading)
         notes += [note for store in whole.stores for note in store.notes]
-        matching = choose_matching(whole.stores, layer, lang, keep_case)
+        matching = choose_matching(whole.stores, layer, lang, keep_case, notes)
         corpus = split(whole, {"": whole.documents}, matching)
     else:
         corpus = read_periods(
             sources, periods, notes, layer=layer, lang=lang, keep_case=keep_case, reading=reading
         )
     corpus = with_targets(corpus, targets, notes)
-    rows, absent = [], []
+    names = ["word", *(field.name for field in fields(Quotation))]
+    shown = _shown_fields(corpus.source, show, taken=names)
+    rows, absent, metadata = [], [], []
     for target, word in zip(targets, find_targets(corpus, targets, notes), strict=True):
         if word < 0:
             close = get_close_matches(
@@ -130,10 +143,33 @@ def concordance(
             )
             continue
         for period in corpus.periods:
-            rows += [(target, *astuple(q)) for q in quote(period, period.uses(np.array([word]))[0])]
+            positions = period.uses(np.array([word]))[0]
+            rows += [(target, *astuple(quotation)) for quotation in quote(period, positions)]
+            if shown:
+                metadata.append(period.documents.select(**shown)[period.document_of(positions)])
     if not rows:
         raise SemasiaError(" ".join(absent))
     warn(notes + absent)
-    names = ["word", *(field.name for field in fields(Quotation))]
     table = pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
-    return table.drop("period") if periods is None else table
+    if shown:
+        table = table.hstack(pl.concat(metadata))
+    return table if has_periods else table.drop("period")
+
+
+def _shown_fields(
+    corpus: Corpus, show: str | Iterable[str], taken: list[str]
+) -> dict[str, pl.Expr]:
+    """By its name in a concordance, each field that was asked for."""
+    asked = [
+        name.strip()
+        for item in ([show] if isinstance(show, str) else show)
+        for name in item.split(",")
+    ]
+    columns = [column for column in corpus.documents.columns if column.startswith(META)]
+    if asked != ["all"]:
+        columns = [str(field_column(corpus, name)) for name in asked if name]
+    names = (column.removeprefix(META) for column in columns)
+    return {
+        f"meta_{name}" if name in taken else name: pl.col(column)
+        for name, column in zip(names, columns, strict=True)
+    }

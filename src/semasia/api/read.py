@@ -14,7 +14,7 @@ from semasia.corpus.periods.split import SplitCorpus, split
 from semasia.corpus.store.format import META
 from semasia.reading.options import ReadOptions
 from semasia.reading.wordlists import read_targets
-from semasia.support.errors import SemasiaError, count, require, unknown
+from semasia.support.errors import SemasiaError, count, printable, require, unknown
 
 Targets = str | PathLike[str] | Iterable[str]
 
@@ -25,13 +25,24 @@ def read(*sources: Any, tokenised: bool = False, **options: Any) -> Corpus:
     """Read files, folders, prepared corpora, data frames or iterables of documents as one corpus.
 
     `tokenised` takes tokens as white space separates them, and sentences as lines. The other
-    options are the command line's reading flags, such as `encoding` and `text_column`.
+    options are the command line's reading flags, such as `encoding`, `text_column` and `where`.
     """
     known = [field.name for field in fields(ReadOptions)]
     for name in options:
         if name not in known:
             raise unknown("option", name, [*known, "tokenised"])
     return read_corpus(sources, ReadOptions(**options), tokenised)
+
+
+def as_given(sources: Sequence[Any]) -> list[Any]:
+    """A corpus that was read with `where` or `period_field` cannot be read again from its paths
+    alone, so a result treats it as texts in memory."""
+    return [
+        Corpus(source.stores, (None,) * len(source.sources))
+        if isinstance(source, Corpus) and any(store.selection for store in source.stores)
+        else source
+        for source in sources
+    ]
 
 
 def read_sources(
@@ -59,7 +70,7 @@ def read_periods(
     stores = selection.corpus.stores
     notes += [note for store in stores for note in store.notes] + selection.notes
     corpus = split(
-        selection.corpus, selection.periods, choose_matching(stores, layer, lang, keep_case)
+        selection.corpus, selection.periods, choose_matching(stores, layer, lang, keep_case, notes)
     )
     for period in corpus.periods:
         if not len(period.text.ids):
@@ -90,7 +101,7 @@ def field_column(corpus: Corpus, field: str | None) -> str | None:
 def warn(notes: Iterable[str]) -> None:
     """Log each note once."""
     for note in dict.fromkeys(notes):
-        logging.getLogger("semasia").warning("%s", note)
+        logging.getLogger("semasia").warning("%s", printable(note))
 
 
 def addresses() -> Corpus:

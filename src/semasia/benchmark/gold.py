@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from semasia.benchmark.wug_gold import read_wug_gold
-from semasia.reading.wordlists import Row, find_header, parse_number, read_rows
+from semasia.reading.wordlists import WORD_HEADERS, Row, find_header, parse_number, read_rows
 from semasia.results import folder
 from semasia.results.table import unescape
 from semasia.support.errors import SemasiaError, some
@@ -75,6 +75,8 @@ def _one_file(place: Path, patterns: tuple[str, ...]) -> Path | None:
 
 def _read_file(path: Path, binary: bool | None = None) -> Answers:
     rows, word, value = read_rows(path), 0, 1
+    if relatedness := _relatedness(path, rows):
+        return Answers(scores=relatedness)
     header = find_header(rows)
     if header and all(parse_number(cell) is None for cell in rows[header[0]].cells):
         names = [cell.lower() for cell in rows[header[0]].cells]
@@ -101,6 +103,19 @@ def _read_file(path: Path, binary: bool | None = None) -> Answers:
     if binary or (binary is None and set(values.values()) <= {0, 1}):
         return Answers(labels=_binary(path, values))
     return Answers(scores=values)
+
+
+def _relatedness(path: Path, rows: list[Row]) -> dict[str, float] | None:
+    """DURel's COMPARE, as in JaSemChange and RuSemShift: the mean relatedness of an earlier and a
+    later use. It is negated, so that more is more change."""
+    for number, row in enumerate(rows[:5]):
+        names = [cell.lower() for cell in row.cells]
+        is_header = all(_value(name) is None for name in names) and "compare" in names[1:]
+        if is_header and not {*_LABEL_COLUMNS, *_SCORE_COLUMNS} & {*names}:
+            word = next((n for n, name in enumerate(names) if name in WORD_HEADERS), 0)
+            values = _column(path, rows[number + 1 :], word, names.index("compare", 1))
+            return {target: -value for target, value in values.items()}
+    return None
 
 
 def _column(path: Path, rows: list[Row], word: int, column: int) -> dict[str, float]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from semasia.results.folder import answer_files
+from semasia.results.folder import answer_files, check_lines
 from semasia.results.table import to_tsv, unescape
 from semasia.support.errors import SemasiaError, check_version
 from semasia.support.folders import writing
@@ -46,14 +46,17 @@ def save(tables: BenchTables, folder: Path, draw: Callable[[pl.DataFrame, Path],
                 (run / name).parent.mkdir(parents=True, exist_ok=True)
                 (run / name).write_bytes(content)
         draw(tables.results, draft)
-        record = {"format": _FORMAT, "version": __version__}
+        lines = {f"{name}.tsv": 1 + table.height for name, table in vars(tables).items()}
+        record = {"format": _FORMAT, "version": __version__, "lines": lines}
         (draft / _RECORD).write_text(json.dumps(record) + "\n", encoding="utf-8")
 
 
 def load(folder: Path) -> dict[str, pl.DataFrame]:
     """The tables that `save` wrote, by name."""
     try:
-        check_version(json.loads((folder / _RECORD).read_bytes())["format"], _FORMAT, folder)
+        record = json.loads((folder / _RECORD).read_bytes())
+        check_version(record["format"], _FORMAT, folder)
+        check_lines(folder, record.get("lines", {}))
         return {table.name: _read(folder / f"{table.name}.tsv") for table in fields(BenchTables)}
     except (OSError, ValueError, LookupError, TypeError, pl.exceptions.PolarsError) as error:
         cause = str(error).partition("\n")[0]

@@ -1,5 +1,6 @@
 """Gold from a WUG folder: its statistics, its sense clusters, or its pair judgments."""
 
+import logging
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ import numpy as np
 from semasia.benchmark.sense_gold import RULES, SampledUse, make_gold
 from semasia.reading.formats import wug
 from semasia.reading.wordlists import parse_number
-from semasia.support.errors import SemasiaError, some
+from semasia.support.errors import SemasiaError, count, printable, some
 
 Gold = tuple[dict[str, float], dict[str, float]]
 """Labels and scores by word; either may be empty."""
@@ -108,19 +109,30 @@ def identifiers(folder: Path) -> set[str]:
 
 def _from_judgments(folder: Path, groupings: Sequence[str] | None) -> Gold:
     """DURel's COMPARE, negated: the mean relatedness of an earlier and a later use."""
-    scores = {}
+    scores, repeats = {}, []
     files = wug.word_files(folder, "judgments")
     uses = sampled_uses(folder, groupings) if files else {}
     for word, file in files.items():
         sides = {name: use.period for name, use in uses.get(word, {}).items()}
-        judged = defaultdict(list)
+        judged: dict[frozenset[str], dict[object, list[float]]] = defaultdict(dict)
         for row in wug.table(file, ("identifier1", "identifier2", "judgment")):
             pair = row("identifier1"), row("identifier2")
             judgment = parse_number(row("judgment"))  # 0 is "cannot decide"
             if {sides.get(use) for use in pair} == {0, 1} and judgment and judgment > 0:
-                judged[frozenset(pair)].append(judgment)
+                own = judged[frozenset(pair)].setdefault(row("annotator").strip() or row.line, [])
+                own.append(judgment)
+                if len(own) > 1:
+                    repeats.append(f"{file}, line {row.line}")
         if judged:
-            scores[word] = -float(np.mean([np.median(values) for values in judged.values()]))
+            medians = [np.median(list(map(np.median, by.values()))) for by in judged.values()]
+            scores[word] = -float(np.mean(medians))
+    if repeats:
+        logging.getLogger("semasia").warning(
+            "Found %s of a pair that the same annotator had judged before, and counted each "
+            "annotator once: %s.",
+            count(len(repeats), "duplicate judgment"),
+            printable(some(repeats, 3)),
+        )
     return {}, scores
 
 

@@ -14,7 +14,7 @@ from semasia.cli.corpus import concordance, inspect, prepare
 from semasia.cli.gold import evaluate, gold, sample
 from semasia.cli.models import adapt
 from semasia.cli.results import explain, report
-from semasia.support.errors import SemasiaError
+from semasia.support.errors import SemasiaError, printable
 from semasia.support.version import __version__
 
 COMMANDS = (
@@ -83,5 +83,5 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _fail(message: str) -> None:
-    print(f"Error: {message}", file=sys.stderr)
+    print(f"Error: {printable(message)}", file=sys.stderr)
     raise SystemExit(2)

@@ -63,6 +63,14 @@ def concordance(
     layer: options.Layer = None,
     lang: options.Lang = None,
     keep_case: options.KeepCase = False,
+    shown: Annotated[
+        str | None,
+        text_flag(
+            "--show",
+            "FIELD,...",
+            "The metadata fields to print. Default: two in a table, all in TSV and JSON.",
+        ),
+    ] = None,
     form: options.OutputFormat = options.Format.table,
     top: options.Top = 100,
     *,
@@ -86,9 +94,10 @@ def concordance(
         layer=layer,
         lang=lang,
         keep_case=keep_case,
+        show="all" if shown is None else shown,
         **reading,
     )
-    emit(form, table, lambda: concordance_view(table, top))
+    emit(form, table, lambda: concordance_view(table, top, all_fields=shown is not None))
 
 
 @options.with_reading_flags

@@ -33,7 +33,8 @@ Periods = Annotated[
     text_flag(
         "--periods",
         "A..B,C..D",
-        "Ranges of years, both ends included. 1946.. has no end, and -200..-1 is BCE.",
+        "Ranges of years, both ends included (1946.. has no end, and -200..-1 is BCE), or values "
+        "of a metadata field.",
     ),
 ]
 TargetsFile = Annotated[
@@ -122,10 +123,52 @@ _READING_FLAGS: dict[str, tuple[Any, Any]] = {
         "NAME",
         "The column, field or attribute that holds the date. Default: year, date or the like.",
     ),
+    "date_path": _reading_flag(
+        "--date-path",
+        "PATH",
+        "Where the date is: an XPath such as //docDate/@when, or a JSON path such as $.meta.date.",
+    ),
+    "date_pattern": _reading_flag(
+        "--date-pattern",
+        "REGEX",
+        "What the date looks like in the opening of a text, such as 'Printed in {year}'.",
+    ),
+    "date_numbers": _reading_flag(
+        "--date-numbers",
+        "years|days",
+        "Whether bare numbers in a date column are years or a spreadsheet's day numbers.",
+    ),
+    "name_pattern": _reading_flag(
+        "--name-pattern",
+        "PATTERN",
+        "The fields in file and folder names, such as '{country}_{session}_{year}'.",
+    ),
     "metadata": _reading_flag(
         "--metadata",
         "TABLE",
-        "A table of dates and other metadata, with a row per file or document id.",
+        "A table of dates and other metadata, matched by file name, document id or shared fields.",
+    ),
+    "join": _reading_flag(
+        "--join",
+        "FIELD,FIELD=COLUMN",
+        "The fields that match the rows of --metadata with documents, such as year,country=code.",
+    ),
+    "where": (
+        Annotated[
+            list[str] | None,
+            text_flag(
+                "--where",
+                "FIELD=VALUE,...",
+                "Use only these documents: country=USA,GBR or genre!=verse or year=1850..1900. "
+                "Repeatable.",
+            ),
+        ],
+        None,
+    ),
+    "period_field": _reading_flag(
+        "--period-field",
+        "FIELD",
+        "The metadata field whose values are the periods, as in --periods left,right.",
     ),
     "encoding": _reading_flag(
         "--encoding", "NAME", "The character encoding of text files. Default: UTF-8."
@@ -133,12 +176,12 @@ _READING_FLAGS: dict[str, tuple[Any, Any]] = {
     "input_format": _reading_flag(
         "--input-format",
         "NAME",
-        "Read every file as text, csv, excel, parquet, json, vertical, conllu, tei or pdf.",
+        "Read every file in this format, such as text, csv, json, vertical or tei.",
     ),
     "columns": _reading_flag(
         "--columns",
         "A,B,C",
-        "The order of a vertical file's columns; - skips one. Default: form,pos,lemma.",
+        "The order of a vertical file's columns; - skips one. For example: form,pos,lemma.",
     ),
     "ocr_lang": _reading_flag(
         "--ocr-lang",
@@ -161,14 +204,16 @@ _READING_FLAGS: dict[str, tuple[Any, Any]] = {
 def with_reading_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the reading flags to a command, which gets those that were given as `reading`."""
     own = inspect.signature(command).parameters
+    takes_labels = "periods" in own and "every" not in own
     flags = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
         for name, (kind, default) in _READING_FLAGS.items()
+        if takes_labels or name != "period_field"
     ]
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        given = {name: value for name in _READING_FLAGS if (value := arguments.pop(name))}
+        given = {flag.name: value for flag in flags if (value := arguments.pop(flag.name))}
         command(**arguments, reading=given)
 
     parameters = [*(p for p in own.values() if p.name != "reading"), *flags]

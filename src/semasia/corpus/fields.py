@@ -92,7 +92,7 @@ def chosen_stores(
 def _conditions(where: Any, documents: pl.DataFrame) -> Iterator[_Condition]:
     if isinstance(where, Mapping):
         for field, given in where.items():
-            listed = given if isinstance(given, list | tuple | set | range) else [given]
+            listed = given if isinstance(given, list | tuple | set) else [given]
             yield _Condition(str(field), "=", list(map(tidy, listed)))
         return
     known = set(map(simple, _columns(documents)))

@@ -54,6 +54,13 @@ class Encoder:
         )
         return Encoded(stored["vectors"], stored["cut"])
 
+    def confuses(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Those pairs of words that the tokenizer turns into the same pieces."""
+        from semasia.encoders.runtime import load_tokenizer
+
+        pieces = load_tokenizer(self.checkpoint).tokenize
+        return [(one, other) for one, other in pairs if pieces(one) == pieces(other)]
+
     def send_ahead(self, lists: Sequence[Sequence[Context]]) -> None:
         """If there is a cluster, have it encode these lists side by side, into the cache."""
         if not executor.is_clustered():

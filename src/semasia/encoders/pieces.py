@@ -1,6 +1,8 @@
 """Contexts to windows of word pieces, and windows to batches."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from semasia.encoders.context import Context
@@ -32,6 +34,7 @@ class Cutter:
         stands between the two and the whole window is pooled."""
         self._tokenizer = tokenizer
         self._marks = marks
+        self._as_text = as_text(tokenizer, marks or ())
         self._opening, self._closing = frame(tokenizer)
         self._room = longest - len(self._opening) - len(self._closing)
         self._width = self._room if width is None else min(width, self._room)
@@ -45,7 +48,6 @@ class Cutter:
             [context.text for context in prepared],
             add_special_tokens=False,
             return_offsets_mapping=True,
-            split_special_tokens=self._marks is None,  # '<s>' or '[SEP]' in a corpus is text.
             verbose=False,
         )
         rows = zip(prepared, encoded["input_ids"], encoded["offset_mapping"], strict=True)
@@ -53,14 +55,17 @@ class Cutter:
 
     def _prepare(self, context: Context) -> Context:
         reach = (self._width + 1) * _CHARACTERS_PER_PIECE
+        context = self._as_text(
+            Context(context.before[-reach:], context.target, context.after[:reach])
+        )
         if self._marks:
             opening, closing = self._marks
             return Context(
-                context.before[-reach:].rstrip() + " ",
+                context.before.rstrip() + " ",
                 f"{opening} {context.target} {closing}",
-                " " + context.after[:reach].lstrip(),
+                " " + context.after.lstrip(),
             )
-        return Context(context.before[-reach:], context.target, context.after[:reach])
+        return context
 
     def _window(self, context: Context, ids: list[int], offsets: list[tuple[int, int]]) -> Window:
         start = len(context.before)
@@ -82,6 +87,25 @@ class Cutter:
         pooled = list(range(len(kept))) if self._marks else [position + shift for position in own]
         text = range(len(self._opening), len(kept) - len(self._closing))
         return Window(kept, pooled, text, left < wanted_left or right < wanted_right)
+
+
+def as_text(tokenizer: Any, marks: Sequence[str] = ()) -> Callable[[Context], Context]:
+    """Makes '<s>' or '[SEP]' in a corpus ordinary text, by a space after its first character.
+
+    `split_special_tokens` is not enough, as XLM-R also has '<s>' among its ordinary pieces.
+    """
+    special = re.compile("|".join(map(re.escape, {*tokenizer.all_special_tokens, *marks})) or "$^")
+
+    def apart(context: Context) -> Context:
+        parts, end = [], 0
+        cuts = [match.start() + 1 for match in special.finditer(context.text) if len(match[0]) > 1]
+        for part in context:
+            start, end = end, end + len(part)
+            edges = [0, *(cut - start for cut in cuts if start < cut <= end), len(part)]
+            parts.append(" ".join(part[first:last] for first, last in pairwise(edges)))
+        return Context(*parts)
+
+    return apart
 
 
 def frame(tokenizer: Any) -> tuple[list[int], list[int]]:

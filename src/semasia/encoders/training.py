@@ -22,7 +22,8 @@ from safetensors.torch import save_file
 
 from semasia.encoders import runtime
 from semasia.encoders.checkpoints import Checkpoint
-from semasia.encoders.pieces import frame
+from semasia.encoders.context import Context
+from semasia.encoders.pieces import as_text, frame
 from semasia.encoders.settings import Adaptation, Training
 from semasia.support.errors import SemasiaError
 from semasia.support.hashing import generator
@@ -185,12 +186,11 @@ class Trainer:
 
 def _passages(tokenizer: Any, texts: Iterable[str], length: int) -> np.ndarray:
     """The texts' pieces end to end, in rows of `length`."""
-    remaining = iter(texts)
+    remaining, plain = iter(texts), as_text(tokenizer)
     blocks = [np.empty(0, np.int32)]
     while batch := list(islice(remaining, 256)):
-        encoded = tokenizer(
-            batch, add_special_tokens=False, split_special_tokens=True, verbose=False
-        )
+        batch = [plain(Context("", text, "")).text for text in batch]
+        encoded = tokenizer(batch, add_special_tokens=False, verbose=False)
         blocks.append(np.fromiter(chain.from_iterable(encoded["input_ids"]), np.int32))
     pieces = np.concatenate(blocks)
     if len(pieces) < 2 * length:

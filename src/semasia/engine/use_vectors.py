@@ -1,8 +1,11 @@
 """Use vectors as the stages exchange them, and those that an encoder makes."""
 
+import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +14,7 @@ from semasia.encoders.encoder import Encoder
 from semasia.encoders.sampling import Drawn, Sampler, Uses
 from semasia.engine.job import Job
 from semasia.engine.registry import Kind
-from semasia.support.errors import count
+from semasia.support.errors import count, some
 from semasia.support.hashing import generator
 from semasia.support.progress import progress
 
@@ -185,6 +188,13 @@ class EncodedUses(UseVectors):
             self._job.notes.append(
                 f"Left out {count(lost, 'use')} in which the model's tokenizer drops the target."
             )
+        twins = _accent_twins(self._job)
+        if confused := twins and self._encoder.confuses(twins):
+            self._job.notes.append(
+                "The model strips accents, so it cannot tell apart "
+                f"{some(f'{one} and {other}' for one, other in confused)}. They stay separate "
+                "words, but only their contexts differ. A cased model keeps accents."
+            )
 
 
 USE_VECTORS = Kind(
@@ -197,6 +207,20 @@ ENCODED = Kind(
     "Start from a recipe with the encoder transformer, such as contextual.",
     lambda given: isinstance(given, EncodedUses),
 )
+
+
+def _accent_twins(job: Job) -> list[tuple[str, str]]:
+    """Each word to be scored, with any word of the corpus that differs from it only in accents."""
+    vocabulary = job.corpus.vocabulary
+    spellings: dict[str, list[str]] = {}
+    for word in vocabulary.words:
+        if not word.isascii():
+            bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
+            if bare != word:
+                spellings.setdefault(bare, [bare] * (bare in vocabulary.index)).append(word)
+    scored = {vocabulary[word] for word in job.words}
+    pairs = (pair for words in spellings.values() for pair in combinations(words, 2))
+    return [pair for pair in pairs if not scored.isdisjoint(pair)]
 
 
 def _contexts(drawn: Sequence[Drawn]) -> list[Context]:

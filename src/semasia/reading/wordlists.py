@@ -10,7 +10,7 @@ from semasia.reading import formats
 from semasia.reading.fields import tidy
 from semasia.reading.files import on_disk
 from semasia.reading.options import Reading, ReadOptions
-from semasia.support.errors import SemasiaError, some
+from semasia.support.errors import SemasiaError, printable, some
 
 MOST_BYTES = 200_000_000
 WORD_HEADERS = {"word", "words", "target", "targets", "lemma", "lemmas", "term", "target word"}
@@ -163,7 +163,7 @@ def _first_column(rows: list[Row], path: Path) -> list[str]:
 
 
 def _warn(message: str) -> None:
-    logging.getLogger("semasia").warning("%s", message)
+    logging.getLogger("semasia").warning("%s", printable(message))
 
 
 def _ends_in_number(line: str) -> bool:

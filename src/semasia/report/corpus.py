@@ -5,17 +5,20 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from rich.cells import set_cell_size
 from rich.text import Text
 
 from semasia.corpus.checks import Finding
 from semasia.corpus.preparing.cleaning import FEWEST_WORDS, LEAST_KNOWN
 from semasia.report.layout import grid, plain
-from semasia.support.errors import count, shorten
+from semasia.support.errors import count, shorten, some
 
 _BAR = 40
 _MOST_FIELDS = 15
 
 _SIDE = 48
+_NARROW_SIDE = 32  # beside metadata
+_FIELDS_UNASKED = 2
 
 
 def inspection_view(
@@ -30,6 +33,8 @@ def inspection_view(
     for name, *numbers in table.rows():
         periods.add_row(plain(name), *(f"{number:,}" for number in numbers))
     view: list[Any] = [f"{totals}; counted by {summary['layer']}{tags}.", "", periods]
+    for kind in summary["formats"]:
+        view += ["", *_format(kind)]
     if summary["dates"]:
         view += ["", _histogram(summary)]
     if fields := summary["metadata"]:
@@ -42,6 +47,23 @@ def inspection_view(
         ]:
             view += ["", title, *lines]
     return view if findings else [*view, "", "Found nothing that would mislead a comparison."]
+
+
+def _format(kind: Mapping[str, Any]) -> list[str]:
+    sizes = [
+        count(kind[f"{noun}s"], noun) for noun in ("file", "document", "token") if kind[f"{noun}s"]
+    ]
+    lines = [f"Read as {kind['format']}: {', '.join(sizes)}"]
+    for title, key, noun in (
+        ("Dated by", "dated_by", "document"),
+        ("Undated", "undated", "document"),
+        ("Left out", "left_out", "word"),
+    ):
+        if found := [f"{what} ({count(number, noun)})" for what, number in kind[key].items()]:
+            lines.append(f"  {title}: {some(found, 6)}")
+    example = kind["example"]
+    lines.append(f"  Opening of {example['origin']} ({example['date'] or 'undated'}):")
+    return [plain(line) for line in (*lines, *(f"    {line}" for line in example["lines"]))]
 
 
 def _histogram(summary: Mapping[str, Any]) -> Any:
@@ -113,18 +135,40 @@ def preparation_view(header: Mapping[str, Any]) -> list[Any]:
     return view
 
 
-def concordance_view(uses: pl.DataFrame, top: int) -> list[Any]:
-    """Keyword in context; of more than `top` uses, an even spread from first to last."""
+def concordance_view(uses: pl.DataFrame, top: int, all_fields: bool = False) -> list[Any]:
+    """Keyword in context; of more than `top` uses, an even spread from first to last.
+
+    Unless `all_fields`, there is room only for the metadata fields that tell most uses apart.
+    """
+    fields = uses.columns[uses.columns.index("right") + 1 :]
+    chosen = fields if all_fields else _telling(uses, fields)
+    side = _NARROW_SIDE if chosen else _SIDE
     view: list[Any] = []
     for (word,), rows in uses.group_by("word", maintain_order=True):
         shown = rows[
             np.linspace(0, rows.height - 1, min(top or rows.height, rows.height), dtype=int)
         ]
-        table = grid("date", "document", "use")
+        when = "date" if "period" not in uses.columns or rows["date"].max() else "period"
+        table = grid(when, "document", *map(plain, chosen), "use")
         for row in shown.iter_rows(named=True):
-            left, right = row["left"][-_SIDE:].rjust(_SIDE), row["right"][:_SIDE]
-            line = Text.assemble(left, (row["keyword"], "bold"), right)
-            table.add_row(row["date"], row["document"][-24:], line)
+            left, right = _fitted(row["left"][::-1], side)[::-1], _fitted(row["right"], side)
+            line = Text.assemble(left, (row["keyword"], "bold"), right.rstrip())
+            cells = (plain(shorten(row[field] or "", 16)) for field in chosen)
+            table.add_row(row[when], row["document"][-20:], *cells, line)
         part = f", {shown.height} shown evenly; --top 0 shows all" if len(shown) < len(rows) else ""
         view += [Text(f"{plain(str(word))}: {count(rows.height, 'use')}{part}", "bold"), table, ""]
+    if others := [plain(field) for field in fields if field not in chosen]:
+        view.append(f"More fields, for --show or --format tsv: {some(others, _MOST_FIELDS)}")
     return view
+
+
+def _telling(uses: pl.DataFrame, fields: list[str]) -> list[str]:
+    """Those that vary, the shortest first, in their own order."""
+    filled = [field for field in fields if uses[field].count()]
+    filled.sort(key=lambda f: (uses[f].n_unique() == 1, uses[f].str.len_chars().mean()))
+    return [field for field in fields if field in filled[:_FIELDS_UNASKED]]
+
+
+def _fitted(text: str, width: int) -> str:
+    """Cut or padded to so many columns of a terminal, where a Chinese character takes two."""
+    return set_cell_size(text[: 4 * width], width)

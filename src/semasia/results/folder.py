@@ -1,6 +1,7 @@
 """The result folder, which stands alone: it needs neither the cache nor the corpus.
 
-result.json         format version, signature, settings, corpus summary, warnings
+result.json         format version, signature, settings, corpus summary, warnings, and the number
+                    of lines in each other file that is read back
 results.tsv         the table
 evidence.jsonl      a line per word: quotations, neighbours, collocates, senses
 answer/task1/       labels, as SemEval-2020 and DIACR-Ita take them
@@ -9,6 +10,7 @@ paths.tsv           for a timeline, in place of the answers: a row per word and 
 """
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +52,14 @@ def save(record: Record, folder: Path) -> None:
         own = {"paths.tsv": to_tsv(record.paths).encode()}
     else:
         own = {f"answer/{name}": content for name, content in answer_files(record.table).items()}
-    header = {"kind": kind, "format": FORMAT, **record.description(), "text_columns": texts}
     files = {
-        "result.json": msgspec.json.format(msgspec.json.encode(header)) + b"\n",
         "results.tsv": to_tsv(record.table).encode(),
         "evidence.jsonl": msgspec.json.Encoder().encode_lines(record.evidence.values()),
         **own,
     }
+    header = {"kind": kind, "format": FORMAT, **record.description(), "text_columns": texts}
+    header["lines"] = {name: held.count(b"\n") for name, held in files.items() if "/" not in name}
+    files["result.json"] = msgspec.json.format(msgspec.json.encode(header)) + b"\n"
     with writing(folder, is_ours) as draft:
         for name, content in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -74,6 +77,7 @@ def load(folder: Path) -> dict[str, Any]:
         check_version(header["format"], FORMAT, folder)
         if "corpus" not in header["summary"]:  # the earliest results have it in the signature only
             header["summary"]["corpus"] = header["signature"].rpartition("|corpus:")[2][:12]
+        check_lines(folder, header.get("lines") or _lines_by_summary(header))
         text = (folder / "results.tsv").read_text(encoding="utf-8-sig")
         lines = (folder / "evidence.jsonl").read_bytes()
         names = ("signature", "recipe", "settings", "request", "summary", "warnings")
@@ -91,6 +95,20 @@ def load(folder: Path) -> dict[str, Any]:
         raise SemasiaError(
             f"The result in {folder} is damaged ({cause}). Run the comparison again."
         ) from error
+
+
+def check_lines(folder: Path, lines: Mapping[str, int]) -> None:
+    """Raise `ValueError` for a file that was cut short. Other line ends do no harm."""
+    for name, written in lines.items():
+        if (found := (folder / name).read_bytes().count(b"\n")) < written:
+            raise ValueError(f"{name} has only {found:,} of its {written:,} lines")
+
+
+def _lines_by_summary(header: Mapping[str, Any]) -> dict[str, int]:
+    """For the earliest results, which do not count their lines."""
+    words, periods = header["summary"]["words"], len(header["summary"]["periods"])
+    paths = {"paths.tsv": 1 + words * periods} if header["kind"] == _TIMELINE else {}
+    return {"results.tsv": 1 + words, **paths}
 
 
 def answer_files(table: pl.DataFrame) -> dict[str, bytes]:

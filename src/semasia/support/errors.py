@@ -1,12 +1,27 @@
 """The one error that users see, and help in wording it."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
 
+_STEERING = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")
+
 
 class SemasiaError(Exception):
     """Something the user can put right. The message names the cause and the remedy."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
+
+
+def printable(text: str) -> str:
+    r"""Text in which each character that would steer a terminal is spelled out, as JSON would.
+
+    >>> print(printable("\x1b[2Jname"))
+    \u001b[2Jname
+    """
+    return _STEERING.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> SemasiaError:
