@@ -66,7 +66,7 @@ def span_label(first: int, last: int) -> str:
 
 
 def period_label(period: Mapping[str, Any]) -> str:
-    """A period of a summary by its years, or by its name if it has none or is a group such as 'left'."""
+    """A period of a summary by its years, or by its name if it has none or is a group."""
     first, last = period["first_year"], period["last_year"]
     is_label = any(map(str.isalpha, period["name"]))
     return period["name"] if first is None or is_label else span_label(first, last)
