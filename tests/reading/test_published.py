@@ -161,3 +161,15 @@ def test_what_cannot_be_read_is_named_and_no_flag_is_offered(read, write, name, 
     with pytest.raises(SemasiaError, match=kind) as refusal:
         read(write(name, content))
     assert " --" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Length: short\nBody\nSlim, with a long tail.\n",
+        "Write about Factiva.\n500 words\nDue on Monday.\n",
+        "I found it at Project Gutenberg.\n",
+    ],
+)
+def test_prose_that_only_mentions_a_publishers_signs(read, write, text):
+    assert read(write("a.txt", text))[0][0].text == text

@@ -267,6 +267,8 @@ def test_a_sheet_as_the_user_sees_it(read, tmp_path):
     for row in (["year", None, "text"], [1850, "Ann", "a"], [None, "Bob", "b"], [1900, None, "c"]):
         book.active.append(row)
     book.active["A5"] = 1901
+    book.active.append([1902, None, "filtered out"])
+    book.active.row_dimensions[6].hidden = True
     book.active.merge_cells("A2:A3")
     book.active.merge_cells("C4:C5")
     hidden = book.create_sheet("Old")
@@ -281,3 +283,4 @@ def test_a_sheet_as_the_user_sees_it(read, tmp_path):
         (1900, {}, "c"),
     ]
     assert "Skipped 1 hidden sheet" in notes
+    assert "Skipped 1 hidden row" in notes

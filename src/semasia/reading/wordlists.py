@@ -70,7 +70,10 @@ def read_rows(path: Path, encoding: str | None = None) -> list[Row]:
 
 def _rows_of_sheet(path: Path) -> list[Row]:
     """Those of a workbook's first visible sheet that has any."""
-    with formats.module("excel").visible_sheets(on_disk(path), Reading(ReadOptions())) as sheets:
+    reading = Reading(ReadOptions())
+    with formats.module("excel").visible_sheets(on_disk(path), reading) as sheets:
+        for note in reading.notes():
+            _warn(note)
         for sheet in sheets:
             rows = (Row(n, list(map(tidy, cells))) for n, cells in enumerate(sheet.cells(), 1))
             if filled := [row for row in rows if any(row.cells)]:

@@ -154,7 +154,7 @@ def concordance_view(uses: pl.DataFrame, top: int, all_fields: bool = False) -> 
             left, right = _fitted(row["left"][::-1], side)[::-1], _fitted(row["right"], side)
             line = Text.assemble(left, (row["keyword"], "bold"), right.rstrip())
             cells = (plain(shorten(row[field] or "", 16)) for field in chosen)
-            table.add_row(row[when], row["document"][-20:], *cells, line)
+            table.add_row(row[when], row["document"][-24:], *cells, line)
         part = f", {shown.height} shown evenly; --top 0 shows all" if len(shown) < len(rows) else ""
         view += [Text(f"{plain(str(word))}: {count(rows.height, 'use')}{part}", "bold"), table, ""]
     if others := [plain(field) for field in fields if field not in chosen]:

@@ -53,20 +53,23 @@ def rows(file: File, reading: Reading, wanted: Sequence[str]) -> Iterator[Row]:
 
 
 class Sheet:
-    """One sheet. `part` is its XML, the only place where a streamed sheet tells of merged cells."""
+    """One sheet. `part` is its XML, where alone a streamed sheet tells what is merged or hidden."""
 
     def __init__(self, sheet: Any, part: File, file: File) -> None:
         self.label = f"{file.label}, sheet '{sheet.title}'"
         self._sheet, self._file = sheet, file
         self._merged: dict[int, dict[int, int]] = defaultdict(dict)  # first row, column, last row
         self._copied: list[Any] = []
+        self.hidden_rows: set[int] = set()
         with part.binary() as stream:
-            for _, element in etree.iterparse(stream, resolve_entities=False):
-                if element.tag.endswith("}mergeCell"):
+            tags = ("{*}mergeCell", "{*}row")
+            for _, element in etree.iterparse(stream, tag=tags, resolve_entities=False):
+                if element.tag.endswith("mergeCell"):
                     column, first, _, last = range_boundaries(element.get("ref"))
                     self._merged[first][column - 1] = last
-                elif element.tag.endswith("}row"):
-                    element.getparent().remove(element)
+                elif element.get("hidden") in ("1", "true") and len(element):
+                    self.hidden_rows.add(int(element.get("r", 0)))
+                element.getparent().remove(element)
 
     def cells(self) -> Iterator[list[Any]]:
         """Its rows. A cell that is merged downwards has its value in each."""
@@ -86,7 +89,7 @@ class Sheet:
                 for column, last in self._merged.get(number, {}).items():
                     if column < len(cells):
                         running[column] = cells[column], last
-                yield cells
+                yield [] if number in self.hidden_rows else cells
 
     def without_copies(self, found: Iterator[Row], wanted: Sequence[str]) -> Iterator[Row]:
         """A text in a merged cell counts once, in its first row."""
@@ -98,7 +101,7 @@ class Sheet:
 
 @contextmanager
 def visible_sheets(file: File, reading: Reading) -> Iterator[list[Sheet]]:
-    """The sheets that Excel shows; hidden ones are reported."""
+    """The sheets that Excel shows. Hidden sheets and rows are reported."""
     with parts_of(file) as part, file.seekable() as stream:
         with _as_damage(file), warnings.catch_warnings(action="ignore"):  # about unread styles
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
@@ -114,6 +117,9 @@ def visible_sheets(file: File, reading: Reading) -> Iterator[list[Sheet]]:
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
                     sheets.append(Sheet(sheet, part(parts[sheet.title]), file))
+                    for row in sorted(sheets[-1].hidden_rows):
+                        sentence = "Skipped {count}: {examples}. To read them, clear the filter."
+                        reading.tally(sentence, "hidden row", f"{sheets[-1].label}, row {row}")
                 else:
                     where = f"{file.label}, sheet '{sheet.title}'"
                     reading.tally("Skipped {count}: {examples}.", "hidden sheet", where)

@@ -33,7 +33,9 @@ _HEAD_LINES = 12
 
 def resembles(head: str) -> bool:
     may_be = any(word in head for word in ("ument", "Документ", "文", "Factiva"))
-    return may_be and bool(("Factiva" in head or _NUMBER.search(head)) and _LENGTH.search(head))
+    length = may_be and ("Factiva" in head or _NUMBER.search(head)) and _LENGTH.search(head)
+    # The date follows the length.
+    return bool(length and re.search(r"\d{4}", head[length.end() :].lstrip()[:40]))
 
 
 def split(whole: Document, file: File, reading: Reading) -> Iterator[Document]:

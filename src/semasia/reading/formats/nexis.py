@@ -19,6 +19,7 @@ _NUMBERED = re.compile(
 _END = re.compile(r"(?m)^[^\S\n]*+End of Document[^\S\n]*$")
 _BODY = re.compile(r"(?m)^[^\S\n]*+Body[^\S\n]*$")
 _AFTER_THE_BODY = re.compile(r"(?m)^[^\S\n]*+(?:(?:Graphic|Classification)[^\S\n]*$|Load-Date:)")
+_SURE_FIELD = re.compile(r"Length: +\d+ words|Load-Date: ")
 _PAGE_NUMBER = re.compile(r"(?m)^[^\S\n]*+Page \d+ of \d+[^\S\n]*$")
 _COPYRIGHT = re.compile(r"(?i)\s*(?:copyright|©|\(c\))")
 _LABEL = re.compile(r"(?s)\s*([^\W\d_][\w-]*):\s*(.*)")
@@ -40,8 +41,9 @@ _CLOSING = {"LOAD-DATE", "DATE-CHARGEMENT", "LANGUAGE", "SPRACHE", "LANGUE", "PU
 def resembles(head: str) -> bool:
     if any(word in head for word in ("DOCUMENT", "ument 1")) and _NUMBERED.search(head):
         return True
-    is_cover = "Job Number:" in head and "Date and Time:" in head
-    return is_cover or (("Length:" in head or "Load-Date:" in head) and bool(_BODY.search(head)))
+    if all(label in head for label in ("Job Number:", "Date and Time:", "Search Type:")):
+        return True  # a cover page, whose list of articles may be long
+    return "Body" in head and bool(_BODY.search(head) and _SURE_FIELD.search(head))
 
 
 def split(whole: Document, file: File, reading: Reading) -> Iterator[Document]:

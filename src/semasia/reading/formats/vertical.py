@@ -145,13 +145,11 @@ class _Reader:
         if named := vertical_lines.named(rows[0] if self.header else declared):
             return named
         columns = vertical_lines.evident(rows)
-        if (
-            columns is None
-            and not rows[-1][0].isdigit()
-            and len(rows) < _ENOUGH_LINES
-            and len(rows[-1]) == 3
-        ):
-            columns = Columns(0, 1, 2)  # too short to show anything but the usual order
+        if columns is None and not rows[-1][0].isdigit():
+            if len(rows[-1]) == 2:
+                columns = Columns(pos=1)  # what is no lemma can only be a tag
+            elif len(rows[-1]) == 3 and len(rows) < _ENOUGH_LINES:
+                columns = Columns(0, 1, 2)  # too short to show anything but the usual order
         if columns is None:
             raise SemasiaError(
                 f"{self.file.label} has columns, but it is not plain which hold the words and "
