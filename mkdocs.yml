@@ -26,6 +26,8 @@ nav:
       - glossary.md
   - Your corpus:
       - corpora.md
+      - archives.md
+      - metadata.md
       - inspecting.md
       - preparing.md
   - Finding change:

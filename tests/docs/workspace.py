@@ -18,6 +18,7 @@ def documents():
         text = row["text"].replace("ouse", "ouse plane wit").replace("horse", "class record")
         row["text"] = text.replace("mouse", "engine")
         row |= {"year": 1760 + 3 * number, "author": f"A{number % 39}", "genre": "ab"[number % 2]}
+        row["party"] = ("left", "right")[number // 2 % 2]
     return rows
 
 
@@ -28,6 +29,11 @@ def make(folder: Path):
         (folder / name).mkdir()
         for row in some:
             (folder / name / f"{row['year']}.txt").write_text(row["text"])
+    (folder / "debates").mkdir()
+    for row in rows[::8]:
+        for country in ("USA", "GBR"):
+            (folder / "debates" / f"{country}_01_{row['year']}.txt").write_text(row["text"])
+    (folder / "speakers.csv").write_text("Year,ISO code,Speaker\n1760,USA,A0\n")
     (folder / "scans").mkdir()
     for year in (*range(1950, 1956), *range(1990, 1996)):
         lines = (f"La tavola rotonda della casa ha {n} sedie nuove." for n in range(year, year + 9))

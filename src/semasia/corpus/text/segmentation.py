@@ -1,6 +1,6 @@
 """Words in scripts that are written without spaces, by the dictionaries of ICU."""
 
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from statistics import median_low
 
 import regex
@@ -24,7 +24,8 @@ def is_unspaced(text: str, encoded: bytes) -> bool | None:
 
     It does not if someone has segmented it: then its runs are as short as words and end at spaces.
     """
-    if not encoded.translate(None, _OTHER_BYTES) or not (first := _ANY.search(text)):
+    may_have_any = not text.isascii() and encoded.translate(None, _OTHER_BYTES)
+    if not (may_have_any and (first := _ANY.search(text))):
         return None
     sample = text[max(first.start() - 1, 0) : first.start() + _SAMPLE]
     runs = [run for run in _RUN.finditer(sample) if run.lastindex]
@@ -35,13 +36,19 @@ def is_unspaced(text: str, encoded: bytes) -> bool | None:
 
 def word_boundaries(text: str) -> list[int]:
     """The characters at which a word of these scripts begins or ends, or one of their sentences."""
-    boundaries: list[int] = []
-    for run in _RUN.finditer(text):
-        if run.lastindex:
-            from icu4py.breakers import WordBreaker
+    runs = list(_RUN.finditer(text))
+    if not runs:
+        return []
+    from icu4py.breakers import WordBreaker
 
-            # By the words' lengths, since ICU's own offsets count UTF-16's units.
-            boundaries += accumulate(map(len, WordBreaker(run[0], "und")), initial=run.start())
+    # One call for all, a run a line. Lengths are added up, as ICU's offsets count UTF-16's units.
+    lines = "".join(f"{run[0]}\n" for run in runs if run.lastindex)
+    words = iter(list(WordBreaker(lines, "und")))
+    boundaries: list[int] = []
+    for run in runs:
+        if run.lastindex:
+            lengths = map(len, takewhile("\n".__ne__, words))
+            boundaries += accumulate(lengths, initial=run.start())
         else:
             boundaries.append(run.end())
     return boundaries
