@@ -38,6 +38,7 @@ _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++) *= *(?:"([^"]*)"|'([^']*)'|(
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 _NO_LEMMA = {"<unknown>", "@card@", "@ord@", "_", "--"}
 _USUAL_TAG = re.compile(r"[A-Z]{2}\S*|[A-Z]|[a-z]{1,4}\d?")
+_LABEL = re.compile(r"[A-Z\d].*|\W*")
 _MOST_COLUMNS = 20
 _FULL_STOPS = {".", "!", "?"}
 _IS_FULL_STOP, _FOLLOWS_GLUED = 1, 2
@@ -110,7 +111,11 @@ def evident(rows: Sequence[Sequence[str]]) -> Columns | None:
     if likeness[lemma] < 0.2:
         are_tags = share(1, lambda cell, _: _USUAL_TAG.fullmatch(cell)) >= 0.8
         is_blank = width == 2 or share(2, lambda cell, _: not cell or cell in _NO_LEMMA) >= 0.8
-        return Columns(pos=1) if are_tags and is_blank else None
+        if are_tags and not is_blank:  # the usual order, unless the third has labels too
+            return (
+                None if share(2, lambda cell, _: _LABEL.fullmatch(cell)) > 0.5 else Columns(0, 1, 2)
+            )
+        return Columns(pos=1) if are_tags else None
     tags = (
         column
         for column in likeness
