@@ -3,10 +3,13 @@
 from itertools import pairwise
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from toy_formats import CONLLU_PLUS
 
 import semasia
 from semasia.corpus.periods.matching import choose_matching
+from semasia.corpus.text.lemmas import can_lemmatise, language_code
 
 
 def sentences(*texts):
@@ -33,6 +36,16 @@ def sentences(*texts):
 def test_words_and_sentences(text, expected):
     assert sentences(text) == expected
     assert sentences("Ça va.", text, "Go.") == ["Ça/va/.", *expected, "Go/."]
+
+
+@settings(max_examples=25)
+@given(st.lists(st.text("我们水𠀀のーกิน。」\u3000 \na\u0301", max_size=12), min_size=1, max_size=4))
+def test_segmenting_loses_nothing_and_tokens_point_at_their_letters(texts):
+    store = semasia.read([{"text": f"{text}水"} for text in texts]).stores[0]
+    forms = store.types["form"].gather(store.ids["form"]).to_list()
+    spans = zip(store.starts, store.starts + store.lengths, strict=True)
+    assert [store.original(*span) for span in spans] == forms
+    assert "".join(forms) == "".join("".join(f"{text}水" for text in texts).split())
 
 
 def test_quotations_and_phrases_keep_the_original():
@@ -69,8 +82,8 @@ def test_a_contraction_is_two_words_and_quoted_as_one(tmp_path):
     }.items(),
 )
 def test_language_codes(code, known_as):
-    matching = choose_matching(semasia.read(["a b"]).stores, None, code, False)
-    assert (matching.lang, matching.layer) == (known_as, "lemma")
+    assert language_code(code) == known_as
+    assert can_lemmatise(known_as)
 
 
 def test_a_language_without_lemmas_says_so():

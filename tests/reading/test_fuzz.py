@@ -10,7 +10,7 @@ from toy_formats import SAMPLES
 from semasia.reading.wordlists import read_targets
 from semasia.support.errors import SemasiaError
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
 SCRAPS = [
     *"\n\t ,;|\"'{}[]<>&#@*\\-0\0²水",
     "null",

@@ -18,7 +18,7 @@ _LONGEST_LINE = 110
 def formats_read(corpus: Corpus) -> list[dict[str, Any]]:
     """An entry per format, the one with most text first."""
     documents = corpus.documents.with_columns(
-        pl.col("format").fill_null("documents as given"),
+        pl.col("format").fill_null("an unrecorded format"),
         pl.col("dated_by").fill_null("not recorded"),
     )
     kinds = [

@@ -24,7 +24,9 @@ def read(source: Any, reading: Reading) -> Iterator[Document]:
                 yield item
         else:
             rows = _rows(chain([first], items), reading)
-            yield from tables.documents(rows, reading, label="The source")
+            for document in tables.documents(rows, reading, label="The source"):
+                document.format = document.format or "Python objects"
+                yield document
 
 
 def _items(source: Any) -> Iterable[Any]:
