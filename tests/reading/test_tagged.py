@@ -177,6 +177,7 @@ def test_full_stops_end_sentences_where_nothing_else_does(read, write):
 @pytest.mark.parametrize(
     ("content", "lemmas", "tags"),
     [
+        ("किताबें\tN\tकिताब\n" * 12, ["किताब"] * 12, ["N"] * 12),
         ("Fälle\tNN\tFall|Fälle\nfallen\tVV\tfallen\n", ["Fall", "fallen"], ["NN", "VV"]),
         ("houses\tN\thouse-n\nstand\tV\tstand-v\nOK\tX\tok\n", ["house", "stand", "ok"], [*"NVX"]),
         ("Cats\tCats\tcat\tNOUN\t-\nsat\tsat\tsit\tVERB\t-\n", ["cat", "sit"], ["NOUN", "VERB"]),

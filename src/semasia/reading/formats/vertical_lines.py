@@ -37,7 +37,7 @@ LOOK_CLOSER = -4
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++) *= *(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 _NO_LEMMA = {"<unknown>", "@card@", "@ord@", "_", "--"}
-_USUAL_TAG = re.compile(r"[A-Z]{2}\S*|[A-Z]|[a-z]{1,4}\d?")
+_USUAL_TAG = re.compile(r"[A-Z][A-Z\d]\S*|[A-Z]|[a-z]{1,4}\d?")
 _LABEL = re.compile(r"[A-Z\d].*|\W*")
 _MOST_COLUMNS = 20
 _FULL_STOPS = {".", "!", "?"}
@@ -93,7 +93,7 @@ def is_header(cells: Sequence[str]) -> bool:
 def evident(rows: Sequence[Sequence[str]]) -> Columns | None:
     """The columns, if the lines show them: lemmas resemble the words, and tags do not."""
     width = sorted(map(len, rows))[len(rows) // 2] if rows else 1
-    words = [row for row in rows if len(row) >= width and row[0].isalpha()]
+    words = [row for row in rows if len(row) >= width and any(map(str.isalpha, row[0]))]
     if width == 1:
         return Columns()
     if not words:
@@ -102,10 +102,7 @@ def evident(rows: Sequence[Sequence[str]]) -> Columns | None:
     def share(column: int, test: Callable[[str, str], object]) -> float:
         return sum(bool(test(row[column].strip(), row[0])) for row in words) / len(words)
 
-    likeness = {
-        column: share(column, lambda cell, word: one_lemma(cell)[:3].lower() == word[:3].lower())
-        for column in range(1, min(width, _MOST_COLUMNS))
-    }
+    likeness = {n: share(n, _begins_alike) for n in range(1, min(width, _MOST_COLUMNS))}
     # Where the second resembles the words as well as the third, it is their normal spelling.
     lemma = 2 if likeness.get(2, 0) >= 0.5 else max(likeness, key=likeness.__getitem__)
     if likeness[lemma] < 0.2:
@@ -123,6 +120,11 @@ def evident(rows: Sequence[Sequence[str]]) -> Columns | None:
     )
     lempos = share(lemma, lambda cell, _: re.search(r".-[a-z]$", cell)) >= 0.5
     return Columns(0, next(tags, None), lemma, lempos)
+
+
+def _begins_alike(cell: str, word: str) -> bool:
+    start = one_lemma(cell)[:3].lower()
+    return word.lower().startswith(start) if len(start) > 1 else word.lower() == start
 
 
 def attributes(name: str, rest: str) -> dict[str, str]:
