@@ -99,11 +99,8 @@ def test_no_quotation_comes_twice_whatever_the_recipe():
 
 def test_a_word_that_is_a_name_in_some_uses_is_judged_on_the_others():
     named = " Musicad musican {0} musicar musices{1}. Musicon musicor {0} musicus musicid{1}."
-    rows = [
-        row | {"text": row["text"] + "".join(named.format(w, n) for w in ("Mouse", "Horse") for n in "abc")}
-        if row["year"] >= 1900 else row
-        for row in planted()
-    ]  # fmt: skip
+    lines = "".join(named.format(word, end) for word in ("Mouse", "Horse") for end in "abc")
+    rows = later(planted(), lambda text: text + lines)
     asked = {"targets": ["mouse", "horse"]}
     kept = discover(rows, **asked, settings={"run.names": "keep", "run.copies": "keep"})
     assert kept.table["flag"].to_list() == ["name", "name"]

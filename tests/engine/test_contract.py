@@ -228,7 +228,7 @@ def test_every_stage_gives_exactly_what_it_declares(name, corpus, sentences, tin
     encoded = name in ENCODED
     ran = outcome(RECIPES[name], *((sentences, ["mouse"]) if encoded else (corpus, CHANGED)), tiny)
     steps = make_plan(name, RECIPES[name]).steps
-    steps.pop("decision", None)
+    steps = {stage: step for stage, step in steps.items() if stage not in ("decision", "kind")}
     measure = steps.pop("measure")
     assert all(kind.holds(ran.scores) for kind in measure.gives)
     declared = [*steps.values()][-1].gives if steps else ()

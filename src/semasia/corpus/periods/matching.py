@@ -1,7 +1,6 @@
 """Which word each token of a store counts as."""
 
 import json
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from semasia.corpus.arrays import SLICE
 from semasia.corpus.store.format import Store
@@ -22,6 +22,7 @@ from semasia.support.memory import release, take
 
 LAYERS = ("form", "lemma")
 
+_GUESSES = pl.Schema({"form": pl.String, "lemma": pl.String, "size": pl.Int64})
 _PARADIGM = 4  # forms
 _OWN_SHARE = 0.02
 _TELLING_VOCABULARY = 1_000  # lemmas; in less text, that a spelling is missing says little
@@ -100,22 +101,23 @@ def _attested_forms(stores: Sequence[Store], matching: Matching) -> dict[str, st
     is kept if the corpus spells it so or has a paradigm of it; else its commonest form names it."""
 
     def build(folder: Path) -> None:
-        hyphenated = hyphenated_words(stores)
-        forms_of: dict[str, Counter[str]] = defaultdict(Counter)
-        for store in stores:
-            for form, lemma, size in _guesses(store, matching, hyphenated):
-                forms_of[matching.word(lemma)][matching.word(form)] += size
-        varied = len(forms_of) >= _TELLING_VOCABULARY
+        hyphenated, size = hyphenated_words(stores), pl.col("size")
+        guesses = pl.concat(_guesses(store, matching, hyphenated) for store in stores)
+        if not matching.keep_case:
+            guesses = guesses.with_columns(pl.col("form", "lemma").str.to_lowercase())
+        forms = guesses.group_by("lemma", "form").sum().sort(-size, "form")
+        own = size.filter(pl.col("form") == pl.col("lemma")).sum()
+        doubtful = (pl.len() < _PARADIGM) & (own < _OWN_SHARE * size.sum())
+        lemmas = forms.group_by("lemma", maintain_order=True).agg("form", doubtful=doubtful)
+        varied = lemmas.height >= _TELLING_VOCABULARY
         found = {
-            lemma: min(forms, key=lambda form: (-forms[form], form))
-            for lemma, forms in forms_of.items()
-            if len(forms) < _PARADIGM
-            and forms[lemma] < _OWN_SHARE * forms.total()
-            and (varied or _has_shorter_twin(lemma, forms, matching.lang or ""))
+            matching.word(lemma): matching.word(forms[0])
+            for lemma, forms, _ in lemmas.filter("doubtful").iter_rows()
+            if varied or _has_shorter_twin(lemma, forms, matching.lang or "")
         }
         (folder / "forms.json").write_text(json.dumps(found), encoding="utf-8")
 
-    key = [3, version("simplemma"), [store.stamp() for store in stores], repr(matching)]
+    key = [4, version("simplemma"), [store.stamp() for store in stores], repr(matching)]
     return json.loads((cache.entry("attested", key, build) / "forms.json").read_bytes())
 
 
@@ -126,13 +128,11 @@ def _has_shorter_twin(lemma: str, forms: Iterable[str], lang: str) -> bool:
     return len(twin) > 2 and inflected and is_known(twin, lang)
 
 
-def _guesses(
-    store: Store, matching: Matching, hyphenated: set[str]
-) -> Iterator[tuple[str, str, int]]:
+def _guesses(store: Store, matching: Matching, hyphenated: set[str]) -> pl.DataFrame:
     """Each form with its guessed lemma and its count; none from a source that gave lemmas."""
     prepared = "simplemma" in (store.header.get("prepared", {}).get("lemmas") or "")
     if "lemma" in store.layers and not prepared:
-        return iter(())
+        return pl.DataFrame(schema=_GUESSES)
     forms = list(map(matching.standard, mended_forms(store, hyphenated)))
     counts, stored = np.zeros((2, len(forms)), np.int64)
     for start in range(0, len(store.starts), 4 * SLICE):
@@ -146,7 +146,7 @@ def _guesses(
         if prepared
         else lemmatise_all(forms, matching.lang or "")
     )
-    return zip(forms, lemmas, counts.tolist(), strict=True)
+    return pl.DataFrame([forms, lemmas, counts], _GUESSES, orient="col")
 
 
 class _InTargets(NamedTuple):

@@ -140,6 +140,7 @@ def shift(
     All words with enough uses are tested whichever were asked for, so that a word's row is the
     same in every list.
     """
+    from semasia.methods.discover.small_senses import with_clusters
     from semasia.methods.discover.survey import VERSION, survey
     from semasia.spaces.unit_means import UsesByUnit
 
@@ -147,13 +148,16 @@ def shift(
     design = choose_design(corpus, job.notes, unit=job.unit, control=job.control, cut=units)
     tested = job.shared_words(job.min_uses)
 
-    def test_all() -> dict[str, np.ndarray]:
-        vectors = UsesByUnit(contexts.with_roles, corpus.periods, design)
-        names = [corpus.vocabulary[word] for word in tested]
-        return survey(vectors, tested, names, job.seed, job.jobs)
+    names = [corpus.vocabulary[word] for word in tested]
+    vectors = once(lambda: UsesByUnit(contexts.with_roles, corpus.periods, design))
+    run = job.seed, job.jobs
 
     key = [VERSION, contexts.key, design.digest, job.min_uses]
-    found = cache.arrays("discovery", key, test_all)
+    found = cache.arrays("discovery", key, lambda: survey(vectors(), tested, names, *run))
+    if design.testable and design.strata == 1:
+        found |= cache.arrays(
+            "small-senses", key, lambda: with_clusters(vectors(), tested, names, found, *run)
+        )
     if not design.testable:
         found |= dict.fromkeys(
             ("p", "q", "low", "high", "detectable"), np.full(len(tested), np.nan)
@@ -164,8 +168,8 @@ def shift(
 
     rows = np.searchsorted(tested, words)
     flags = flag_words(corpus, words)
-    names = ("low", "high", "p", "q", "shift", "standing", "noise_floor", "detectable")
-    columns = {name: found[name][rows] for name in names}
+    shown = ("low", "high", "p", "q", "shift", "standing", "noise_floor", "detectable")
+    columns = {name: found[name][rows] for name in shown}
     columns["flag"] = np.select(list(flags.values()), list(flags), "")
     reason = "no comparable uses" if job.control else "no context"
     return Scores(found["score"][rows], reason, columns, detail=flags)

@@ -8,14 +8,13 @@ from scipy.stats import false_discovery_control
 from semasia.methods.discover.shift import DocumentStyles, Shift, shift, supported
 from semasia.spaces.space import unit_rows
 from semasia.spaces.unit_means import UsesByUnit
-from semasia.statistics.neighbours import cluster_test
 from semasia.statistics.permutation import Test, permutation_test
 from semasia.support.hashing import generator
 from semasia.support.parallel import checkpoint
 from semasia.support.progress import progress
 from semasia.support.resuming import shard_arrays
 
-VERSION = 8
+VERSION = 9
 
 _Z_95 = 1.96
 
@@ -24,18 +23,13 @@ Findings = dict[str, np.ndarray]
 _USES_PER_SHARD = 2_000_000
 _FEWEST_WORDS, _USUAL_SHARDS = 100, 24
 
-_CLUSTER_SHARE = 0.2  # of the error rate
-_PLAIN_Q, _PLAIN_STANDING = 0.01, 3.0
-_DOUBTFUL_P, _DOUBTFUL_STANDING = 0.1, 1.5
-_USES_FOR_A_CLUSTER, _CLUSTERED_USES, _CLUSTER_PEERS = 50, 600, 60
-
 # Half of a word's later uses traded with another word's give a shift of about a third of this.
 _UNRELATED = 0.6
 _CHANCE_TO_BE_FOUND = 4.5  # deviations
 
 _PEERS = 400
 _STEP = 25
-_MAD_TO_SD = 1.4826
+MAD_TO_SD = 1.4826
 _WORDS_PER_PENALTY = 300
 _LEAST_PENALTY = 3.0
 
@@ -59,57 +53,7 @@ def survey(
         test = permutation_test(*plain, generator("permutations", seed, names[index]))
         return findings(shift(earlier, later), test)
 
-    found = conclude(examine_each(vectors, words, no_findings(vectors), examine, jobs))
-    if vectors.design.strata == 1 and vectors.design.testable:
-        found |= with_clusters(vectors, words, names, found, seed, jobs)
-    return found
-
-
-def with_clusters(
-    vectors: UsesByUnit,
-    words: np.ndarray,
-    names: Sequence[str],
-    found: Findings,
-    seed: int,
-    jobs: int,
-) -> Findings:
-    """`p`, `q` and `standing` after a second test, for a small cluster of new uses.
-
-    It is spent on the words that the first test leaves in doubt. The others count as failing it,
-    and the two tests share the error rate, so neither the screening nor the second try adds to it.
-    """
-    p, deviations = found["p"] / (1 - _CLUSTER_SHARE), found["standing"].copy()
-    sizes = np.min([period.use_counts[words] for period in vectors.periods], axis=0)
-    enough = np.flatnonzero((sizes >= _USES_FOR_A_CLUSTER) & ~np.isnan(p))
-    plain = (found["q"] < _PLAIN_Q) & (deviations > _PLAIN_STANDING)
-    doubtful = enough[((p < _DOUBTFUL_P) & (deviations > _DOUBTFUL_STANDING) & ~plain)[enough]]
-    doubtful = doubtful[np.argsort(-deviations[doubtful])[: 20 + len(words) // 25]]
-    peers = enough[:: max(1, len(enough) // _CLUSTER_PEERS)]
-    tried = np.union1d(doubtful, peers)
-
-    def examine(index: int, uses: Sequence[np.ndarray]) -> Findings:
-        step = -(-sum(map(len, uses)) // _CLUSTERED_USES)
-        drawn = [at[::step] for at in uses]
-        owners = [units.at(at) for units, at in zip(vectors.design.periods, drawn, strict=True)]
-        late = np.repeat([False, True], list(map(len, drawn)))
-        rows = np.concatenate([vectors.use_vectors(*pair) for pair in enumerate(drawn)])
-        random = generator("clusters", seed, names[tried[index]])
-        units = 2 * np.concatenate(owners) + late
-        test = cluster_test(rows, late, units, random if tried[index] in doubtful else None)
-        return {"test": np.array(test)}
-
-    if len(doubtful) and len(peers) >= _CLUSTER_PEERS // 3:
-        blank = {"test": np.full(2, np.nan)}
-        excess, by_cluster = examine_each(vectors, words[tried], blank, examine, jobs)["test"].T
-        usual = excess[np.isin(tried, peers)]
-        spread = _MAD_TO_SD * np.median(np.abs(usual - np.median(usual)))
-        stands = (excess - np.median(usual)) / max(spread, 1e-6)
-        better = by_cluster / _CLUSTER_SHARE < np.minimum(p[tried], 1)
-        p[tried[better]] = by_cluster[better] / _CLUSTER_SHARE
-        deviations[tried[better]] = np.maximum(deviations[tried], stands)[better]
-    p, q, known = np.minimum(p, 1), np.full(len(p), np.nan), ~np.isnan(p)
-    q[known] = false_discovery_control(p[known]) if known.any() else []
-    return {"p": p, "q": q, "standing": deviations}
+    return conclude(examine_each(vectors, words, no_findings(vectors), examine, jobs))
 
 
 def findings(moved: Shift, test: Test) -> Findings:
@@ -228,7 +172,7 @@ def standing(shifts: np.ndarray, evidence: np.ndarray) -> np.ndarray:
         start = max(0, min(first - (_PEERS - _STEP) // 2, len(order) - _PEERS))
         peers, words = shifts[order[start : start + _PEERS]], order[first : first + _STEP]
         centre = np.median(peers)
-        spread = _MAD_TO_SD * np.median(np.abs(peers - centre))
+        spread = MAD_TO_SD * np.median(np.abs(peers - centre))
         deviations[words] = (shifts[words] - centre) / max(spread, 1e-6)
         spreads[words] = spread
     return found

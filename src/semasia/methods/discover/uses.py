@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from semasia.engine.context_uses import ContextUses
 from semasia.engine.use_vectors import reference_words
 from semasia.methods.discover.phrases import REACH
 from semasia.methods.discover.shift import shift
+from semasia.methods.discover.survey import MAD_TO_SD
 from semasia.methods.discover.word_classes import WordClasses
 from semasia.spaces.collocates import context_words, distinctive
 from semasia.spaces.space import unit_rows
@@ -22,7 +24,6 @@ _FEWEST_USES = 6
 _PEERS = 60
 _PASSAGE = 6, 40  # words from the use; it starts beyond the use's own window
 _NAMED_WORDS, _FUNCTION_WORDS = 3, 50
-_MAD_TO_SD = 1.4826
 
 
 class WordUses(NamedTuple):
@@ -48,9 +49,10 @@ class WordUses(NamedTuple):
             units = np.flatnonzero(uses > 0.05)
             if uses.sum() < _FEWEST_USES or not len(units):
                 return 0.0, 0.0
-            shares = (self.documents == units[:, None]) * kept / uses[units, None]
-            means = shares.astype(np.float32) @ self.vectors
-            sides.append(UnitMeans(means, uses[units], np.zeros_like(units), units))
+            means = (self._by_document(kept) @ self.vectors)[units] / uses[units, None]
+            sides.append(
+                UnitMeans(means.astype(np.float32), uses[units], np.zeros_like(units), units)
+            )
         moved = shift(*sides)
         return max(moved.size, 0), moved.noise
 
@@ -58,12 +60,17 @@ class WordUses(NamedTuple):
         """The inner product of how two vectors of each use moved, from pairs of documents."""
         weights = self.weights * kept
         weights = weights / np.where(self.late, weights @ self.late, -(weights @ ~self.late))
-        by_document = (self.documents == np.arange(self.documents.max() + 1)[:, None]) * weights
+        by_document = self._by_document(weights)
         (one, rest), (other, others) = (self._centred(x, np.abs(weights)) for x in (first, second))
         return float(one @ other - (by_document @ rest * (by_document @ others)).sum())
 
+    def _by_document(self, weights: np.ndarray) -> sparse.csc_array:
+        """The matrix that adds up each document's weighted uses."""
+        starts = np.arange(len(weights) + 1)
+        return sparse.csc_array((weights.astype(np.float32), self.documents, starts))
+
     def _centred(self, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        means = np.stack([weights * ~self.late, weights * self.late]) @ rows
+        means = np.stack([weights * ~self.late, weights * self.late]).astype(np.float32) @ rows
         return means[1] - means[0], rows - means[self.late.astype(int)]
 
 
@@ -114,8 +121,6 @@ class Examiner:
 
     def _passages(self, number: int, positions: np.ndarray) -> np.ndarray:
         """What the text around each use is about."""
-        from scipy import sparse
-
         ids, vectors = self._passage_words(number, positions), self._space.vectors
         known = (ids >= 0) & (ids < len(vectors))
         cells = np.ones(known.sum(), np.float32), ids[known], np.append(0, known.sum(1).cumsum())
@@ -160,4 +165,4 @@ class Examiner:
         samples = self.samples(words, np.full(len(words), len(self.corpus.periods) // 2))
         shifts = np.array([uses.shift(np.ones(len(uses.late)))[0] for uses in samples] or [0])
         middle = np.median(shifts)
-        return float(middle), float(_MAD_TO_SD * np.median(np.abs(shifts - middle)))
+        return float(middle), float(MAD_TO_SD * np.median(np.abs(shifts - middle)))
