@@ -33,6 +33,7 @@ nav:
   - Finding change:
       - comparing.md
       - discovery.md
+      - Kinds of change: kinds.md
       - senses.md
       - timeline.md
       - report.md

@@ -118,3 +118,9 @@ def test_a_guessed_lemma_that_is_no_word_gives_way_to_its_commonest_form(tmp_pat
     assert set(split(prepared, periods=PERIODS).vocabulary.words) == expected
     found = discover(rows, lang="en", targets=["fixes"], recipe="freq-diff")
     assert found.table["count_1", "count_2"].rows() == [(1, 2)]
+
+
+def test_inspect_names_the_copies():
+    rows = later(planted(), lambda text: f"{text}\n\n{FOOTER}")
+    (found,) = (f for f in semasia.inspect(rows, periods=PERIODS).findings if f.kind == "copies")
+    assert 'comes 40 times ("printed for the farmad' in found.message

@@ -19,6 +19,7 @@ from semasia.corpus.checks import (
 )
 from semasia.corpus.corpus import Corpus, unite
 from semasia.corpus.overview import formats_read
+from semasia.corpus.periods.aside import describe_copies
 from semasia.corpus.periods.matching import choose_matching
 from semasia.corpus.periods.quotations import Quotation, quote
 from semasia.corpus.periods.selection import Selection, period_names, select
@@ -86,6 +87,8 @@ def inspect(
         whole = split(corpus, {"all": corpus.documents}, matching)
     notes: list[str] = []
     checked = check(with_targets(by_period, words, notes), words)
+    if not by_period.marked_words:
+        checked += [Finding("copies", False, said) for said in describe_copies(by_period)]
     findings = checked + findings + [Finding("targets", False, note) for note in notes]
     totals = period_table(whole).drop("period", "types").sum().row(0, named=True)
     summary = {

@@ -91,7 +91,7 @@ def _copies(corpus: SplitCorpus) -> Iterator[Finding]:
         "duplicates",
         bool(longest["tokens"] >= 10 or share >= 0.01),
         f"Found {count(copies.height, 'duplicate document')} ({share:.1%} of the tokens), such as "
-        f"{places}. Copies make chance look significant; keep one of each.",
+        f"{places}. Copies make chance look significant, unless the recipe counts them once.",
     )
 
 

@@ -29,10 +29,9 @@ def without_copies(
     corpus: SplitCorpus, warn: Callable[[str], None], remark: Callable[[str], None]
 ) -> tuple[SplitCorpus, list[dict[str, Any]]]:
     """The corpus with repeated text counted once, and per period what that set aside."""
-    is_number = ~pl.Series(corpus.vocabulary.words, dtype=pl.String).str.contains(r"\p{L}")
     periods, summary, minor = [], [], 0
-    for period in corpus.periods:
-        copies, size = find_copies(period, is_number.to_numpy()), len(period.text.ids)
+    for period, copies in _copies(corpus):
+        size = len(period.text.ids)
         if copies.words > _MOST_COPIED * size:
             warn(
                 f"In period {period.name}, {copies.words / size:.0%} of the text repeats itself. "
@@ -40,7 +39,7 @@ def without_copies(
             )
             copies = Copies(copies.edges[:0], copies.documents[:0], (0, 0, 0))
         elif sentence := _notable(corpus, period, copies):
-            warn(sentence)
+            warn(f"{sentence} Only the first of each was counted.")
         else:
             minor += copies.words
         periods.append(period.without(copies.edges))
@@ -49,6 +48,16 @@ def without_copies(
     if minor:
         remark(f"Passages that repeat were counted once, which set aside {count(minor, 'word')}.")
     return replace(corpus, periods=tuple(periods)), summary
+
+
+def describe_copies(corpus: SplitCorpus) -> list[str]:
+    """A sentence for each period that has many."""
+    return [said for pair in _copies(corpus) if (said := _notable(corpus, *pair))]
+
+
+def _copies(corpus: SplitCorpus) -> list[tuple[Period, Copies]]:
+    is_number = ~pl.Series(corpus.vocabulary.words, dtype=pl.String).str.contains(r"\p{L}")
+    return [(period, find_copies(period, is_number.to_numpy())) for period in corpus.periods]
 
 
 def _notable(corpus: SplitCorpus, period: Period, copies: Copies) -> str:
@@ -64,9 +73,8 @@ def _notable(corpus: SplitCorpus, period: Period, copies: Copies) -> str:
     if not found and copies.words <= _NOTABLE_IN_ALL * size:
         return ""
     return (
-        f"Period {period.name} has copies: {' and '.join(found) or 'repeated passages'}. Each is "
-        f"counted once, which set aside {count(copies.words, 'word')} "
-        f"({copies.words / size:.1%} of the period)."
+        f"Period {period.name} has copies: {' and '.join(found) or 'repeated passages'}. They "
+        f"repeat {count(copies.words, 'word')} ({copies.words / size:.1%} of the period)."
     )
 
 
