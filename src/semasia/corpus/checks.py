@@ -102,7 +102,7 @@ def _rare_targets(corpus: SplitCorpus, targets: Sequence[str]) -> Iterator[Findi
         (
             "absent targets",
             uses.min(axis=1) == 0,
-            "No use in a period, and so no score, for {}: {}.",
+            "Absent from a period, and so without a score: {}: {}.",
         ),
         (
             "rare targets",
@@ -134,7 +134,7 @@ def _sizes(corpus: SplitCorpus) -> Iterator[Finding]:
             "thin",
             True,
             f"Period {some(thin)}. Under {THIN_WORDS:,}, only the commonest words get "
-            "a steady score; add texts or widen the periods.",
+            "a reliable score; add texts or widen the periods.",
         )
     if few := [
         f"{p.name.removeprefix('period ')} has only {count(p.documents.height, 'document')}"
@@ -144,7 +144,7 @@ def _sizes(corpus: SplitCorpus) -> Iterator[Finding]:
         yield Finding(
             "few documents",
             False,
-            f"Period {some(few)}, so one text's subject can pass for change. "
+            f"Period {some(few)}, so one text's subject may look like change. "
             "If a file holds many texts, split it.",
         )
     small, large = min(sizes, key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
@@ -183,7 +183,7 @@ def _dominance(corpus: SplitCorpus, handled: Sequence[str | None]) -> Iterator[F
             yield Finding(
                 "dominance",
                 column not in handled,
-                f"By {field}, {some(leaders)}, so a difference in {field} can pass for change. "
+                f"By {field}, {some(leaders)}, so a difference in {field} may look like change. "
                 f"Add other texts{f', or use {flag}' if flag else ''}.",
             )
 
@@ -233,7 +233,7 @@ def _ocr(corpus: SplitCorpus) -> Iterator[Finding]:
             "ocr",
             worst.rate >= 0.005,
             f"In {worst.period}, {worst.rate:.1%} of the commonest words look misread by OCR "
-            f"({some(worst.examples, 3)}){against}. Noise can pass for change; drop the worst "
+            f"({some(worst.examples, 3)}){against}. Noise may look like change; drop the worst "
             "paragraphs with `semasia prepare`.",
         )
 

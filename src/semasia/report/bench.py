@@ -61,7 +61,7 @@ def _results(bench: BenchTables, ran: pl.DataFrame) -> list[Any]:
             rows.append((name, f"(published: {system})", accuracy, "", spearman))
     notes = []
     if ran["oracle_t"].count():
-        notes.append("Oracle: the best cut at mean + t deviations, tuned on the gold labels.")
+        notes.append("Oracle: the best threshold, tuned on the gold labels, so an upper bound.")
     if bench.published.height:
         notes.append("Published figures are on the task's full corpora; compare only if these are.")
     headers = (

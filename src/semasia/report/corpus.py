@@ -41,7 +41,7 @@ def inspection_view(
         view += ["", _metadata(fields[:_MOST_FIELDS])]
         if rest := [plain(field["field"]) for field in fields[_MOST_FIELDS:]]:
             view.append(f"More fields: {', '.join(rest)}")
-    for title, is_serious in (("Would mislead a comparison:", True), ("Worth knowing:", False)):
+    for title, is_serious in (("Serious problems:", True), ("Notes:", False)):
         if lines := [
             f"- {plain(found.message)}" for found in findings if found.serious == is_serious
         ]:

@@ -96,7 +96,7 @@ def choose_design(
         notes.append(
             f"{reason}The test takes blocks of {count(words, 'word')} as independent texts. Where "
             "one work or author runs through many blocks, p and q are too small, and a quirk of "
-            "that work can pass for change. Separate documents avoid this."
+            "that work may look like change. Separate documents avoid this."
         )
     else:
         held = " and ".join(f"{p.name} has {count(n, name)}" for p, n in thin)
