@@ -124,3 +124,26 @@ def test_inspect_names_the_copies():
     rows = later(planted(), lambda text: f"{text}\n\n{FOOTER}")
     (found,) = (f for f in semasia.inspect(rows, periods=PERIODS).findings if f.kind == "copies")
     assert 'comes 40 times ("printed for the farmad' in found.message
+
+
+def test_a_timeline_a_second_recipe_and_later_evidence_set_copies_aside_too():
+    rows = later(planted(), lambda text: f"{text}\n\n{FOOTER}")
+    asked = {"targets": ["shipad"], "settings": {"decision.allow": "all"}}
+    assert semasia.timeline(rows, every=20, **asked).table["score"].item() < 0.02
+    confirmed = discover(rows, targets=["shipad"], settings={"confirm": "discover"}).table
+    assert confirmed["confirm_score"].item() == confirmed["score"].item() < 0.02
+    found = discover(rows)
+    found.evidence.clear()
+    assert "printed" not in found.explain("shipad").periods[1].collocates
+
+
+def test_a_word_that_only_copies_have_says_so():
+    rows = [row | {"text": f"{row['text']}\n\n{FOOTER}"} for row in planted()]
+    table = discover(rows, targets=["town"]).table
+    assert table["status", "set_aside", "kind"].row(0) == ("too rare outside copies", 78, None)
+
+
+def test_tables_of_figures_are_no_copies():
+    figures = np.random.default_rng(0).integers(10**5, size=(2, 400))
+    rows = [*planted(), *({"year": 1950, "text": " ".join(map(str, row))} for row in figures)]
+    assert not any("copies" in warning for warning in discover(rows, targets=["mouse"]).warnings)

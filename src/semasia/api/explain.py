@@ -106,7 +106,14 @@ def _readings(record: Record, typed: str) -> Iterator[str]:
         from semasia.corpus.text.lemmas import can_lemmatise, lemmatise
 
         if can_lemmatise(lang := record.request["lang"]):
-            yield lemmatise(typed, lang)
+            yield (lemma := lemmatise(typed, lang))
+            # A lemma that the corpus never spells is listed under one of its forms.
+            words = record.table["word"]
+            yield from (
+                w
+                for w in words.filter(words.str.starts_with(typed[:1].lower()))
+                if lemmatise(w, lang) == lemma
+            )
 
 
 def _from_the_corpus(record: Record, words: list[str]) -> dict[str, Evidence]:

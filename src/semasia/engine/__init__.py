@@ -11,5 +11,6 @@ word_vectors  the static representation: one space per period
 use_vectors   the other representation: a vector per use, from an encoder or (context_uses) not
 decisions     thresholds that any method can use
 evidence      quotations, neighbours, collocates and senses for the leading words
+carriers      the words that carry a gained or lost sense in the other period
 record        the finished run as data to save
 """

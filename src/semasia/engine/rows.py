@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from semasia.corpus.periods.split import comparable
 from semasia.corpus.periods.targets import find_targets
 from semasia.engine.job import OK, TOO_RARE, Job, Scores, for_ids
 from semasia.results.record import with_whole_numbers
@@ -56,25 +57,26 @@ def tabulate(
     """The table, most changed first, and the vocabulary id of each of its rows."""
     by_row = partial(for_ids, rows.ids, job.words)
     counts = np.where(rows.ids >= 0, job.corpus.occurrences[:, rows.ids], 0)
+    aside = (counts - np.where(rows.ids >= 0, job.corpus.use_counts[:, rows.ids], 0)).sum(axis=0)
     values = by_row(np.where(np.isfinite(scores.values), scores.values, np.nan))
     reasons = by_row(np.broadcast_to(np.array(scores.reason, object), len(job.words)))
     status = np.where(np.isnan(values), reasons, OK)
     status = np.where(np.isin(rows.ids, job.words), status, _why_unscored(job, counts))
     columns = {name: by_row(np.asarray(column)) for name, column in scores.columns.items()}
-    if any(len(period.aside) for period in job.corpus.periods):
-        aside = (job.corpus.occurrences - job.corpus.use_counts).sum(axis=0)
-        columns["set_aside"] = by_row(aside[job.words])
     if job.chronology:
         counts = np.stack([counts.sum(axis=0)] * 2)
         columns = _with_dates(columns, by_row(labels) != 0)
     table, order = make_table(rows.names, values, by_row(labels), counts, status, columns)
     if job.chronology:
         table = with_whole_numbers(table.rename({"count_1": "uses"}).drop("count_2"))
+    if any(len(period.aside) for period in job.corpus.periods):
+        table = table.with_columns(set_aside=pl.Series(aside[order]))
     return table, rows.ids[order]
 
 
 def _why_unscored(job: Job, counts: np.ndarray) -> np.ndarray:
     status = np.full(counts.shape[1], TOO_RARE, object)
+    status[comparable(counts, job.min_uses)] = f"{TOO_RARE} outside copies"
     if not job.chronology:
         for period, row in enumerate(counts, start=1):
             status[row == 0] = f"absent in period {period}"

@@ -58,7 +58,8 @@ def run(
             if "kind" in plan.steps:
                 kinds = plan.steps["kind"](job, representation, scores, labels)
                 scores = replace(scores, columns=scores.columns | kinds)
-    table, ids = tabulate(job, rows, scores or Scores(np.empty(0)), labels)
+    blank = dict.fromkeys(["kind", "kind_reason"] * ("kind" in plan.steps), np.empty(0, object))
+    table, ids = tabulate(job, rows, scores or Scores(np.empty(0), columns=blank), labels)
     _note_gaps(plan, job, table)
 
     outcome = Outcome(table, ids, job, representation, scores)
@@ -69,14 +70,16 @@ def run(
 
 def set_aside(plan: Plan, job: Job) -> Job:
     """The job without the uses in copies and the uses as names, if the plan asks for that."""
-    corpus = job.corpus
-    if corpus.marked_words:  # the source has chosen its uses
+    if job.corpus.marked_words:  # the source has chosen its uses
         return job
+    whole = (replace(p, aside=p.aside[:0]) if len(p.aside) else p for p in job.corpus.periods)
+    corpus = replace(job.corpus, periods=tuple(whole))
     if plan.run["copies"] == "once":
         corpus, job.summary["copies"] = without_copies(corpus, job.notes.append, job.remark)
     if plan.run["names"] == "aside":
         corpus = without_names(corpus, plan.run["min_uses"])
-    return replace(job, corpus=corpus)
+    chronology = job.chronology and replace(job.chronology, corpus=corpus)
+    return replace(job, corpus=corpus, chronology=chronology)
 
 
 def represent(plan: Plan, job: Job) -> Any:

@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from semasia.corpus.periods.quotations import Quotation, unseen
-from semasia.report.layout import figure, grid, plain, probability
+from semasia.reading.dates import year_label
+from semasia.report.layout import figure, grid, plain, probability, years_label
 from semasia.results.explanation import ExplanationData
 from semasia.senses.sense import Sense
 from semasia.support.errors import count
@@ -78,8 +79,12 @@ def _verdict(explanation: ExplanationData) -> str:
     if row.get("flag"):
         figures += f"; flagged as {row['flag']}"
     label = {1: "changed", 0: "not called changed", None: "scored"}[row["changed"]]
-    when = f" around {row['year']}" if row["changed"] and row.get("year") is not None else ""
-    when += f", and also around {others}" if (others := row.get("other_years")) else ""
+    when = (
+        f" around {year_label(row['year'])}"
+        if row["changed"] and row.get("year") is not None
+        else ""
+    )
+    when += f", and also around {years_label(others)}" if (others := row.get("other_years")) else ""
     return f"{label}{when} ({figures})"
 
 

@@ -65,6 +65,14 @@ def span_label(first: int, last: int) -> str:
     return f"{year_label(first)}–{last}" + (" CE" if first < 0 else "")
 
 
+def years_label(years: str) -> str:
+    """
+    >>> years_label("-40, 120")
+    '40 BCE, 120'
+    """
+    return ", ".join(year_label(int(year) or 1) for year in years.split(","))
+
+
 def period_label(period: Mapping[str, Any]) -> str:
     """A period of a summary by its years, or by its name if it has none or is a group."""
     first, last = period["first_year"], period["last_year"]

@@ -9,7 +9,16 @@ from rich.text import Text
 
 from semasia.reading.dates import year_label
 from semasia.report.kinds import changed_words, kinds_view, listed
-from semasia.report.layout import figure, grid, label, period_label, plain, probability, span_label
+from semasia.report.layout import (
+    figure,
+    grid,
+    label,
+    period_label,
+    plain,
+    probability,
+    span_label,
+    years_label,
+)
 from semasia.results.record import TimelineRecord
 from semasia.support.errors import count
 
@@ -62,7 +71,8 @@ def _words(rows: pl.DataFrame, paths: dict[Any, pl.DataFrame]) -> Table:
             label(row),
             year_label(row["year"]) if dated else "",
             span_label(row["year_low"], row["year_high"]) if dated else "",
-            (row["pace"] or "") + (f"; also {also}" if (also := row.get("other_years")) else ""),
+            (row["pace"] or "")
+            + (f"; also {years_label(also)}" if (also := row.get("other_years")) else ""),
             _bars(paths[row["word"],]["position"].to_list()) if row["score"] is not None else "",
         )
     return table

@@ -63,4 +63,6 @@ def cluster_test(
         dealt = alike(random.permuted(np.tile(sides, (trials, 1)), axis=1))
         return np.maximum(np.append(excess, dealt) / spread + _OFFSET, 0.1)
 
-    return Clustering(excess, outcome(draw, 1 / math.comb(len(sides), int(sides.sum()))).p)
+    return Clustering(
+        excess, outcome(draw, 1 / math.comb(len(sides), int(sides.sum())), squares=False).p
+    )

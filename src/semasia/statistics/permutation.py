@@ -52,15 +52,19 @@ def _log_choices(size: int, chosen: int) -> float:
     return math.lgamma(size + 1) - math.lgamma(chosen + 1) - math.lgamma(size - chosen + 1)
 
 
-def outcome(draw: Callable[[int], np.ndarray], least: float) -> Test:
-    """`draw(n)` gives the observed statistic and then n permuted ones; no p is under `least`."""
+def outcome(draw: Callable[[int], np.ndarray], least: float, *, squares: bool = True) -> Test:
+    """`draw(n)` gives the observed statistic and then n permuted ones; no p is under `least`.
+
+    `squares` says that the statistic is a sum of squares, whose tail allows a closer fit.
+    """
+    fit = _tail if squares else _exponential_tail
     statistics = draw(_FIRST_ROUND)
     observed, null = statistics[0], statistics[1:]
     exceeding = _exceeding(observed, null)
-    tail = _tail(observed, null) if exceeding < _ENOUGH else 0.0
+    tail = fit(observed, null) if exceeding < _ENOUGH else 0.0
     if tail > _BEYOND_DOUBT:
         null = np.concatenate([null, draw(_SECOND_ROUND)[1:]])
-        exceeding, tail = _exceeding(observed, null), _tail(observed, null)
+        exceeding, tail = _exceeding(observed, null), fit(observed, null)
     p = (exceeding + 1) / (len(null) + 1)
     if exceeding < _ENOUGH:
         p = max(min(p, tail), least, exceeding / len(null), 1e-300)
@@ -76,10 +80,14 @@ def _exceeding(observed: float, null: np.ndarray) -> int:
 def _tail(observed: float, null: np.ndarray) -> float:
     """The nearer of two fits that both overstate the tail of a sum of squares: the exponential
     where it has many terms, the log-normal where it has few. A gamma fit would understate it."""
+    return min(_exponential_tail(observed, null), _log_normal_tail(observed, null))
+
+
+def _exponential_tail(observed: float, null: np.ndarray) -> float:
     start, *highest = np.sort(null)[-len(null) // 20 - 1 :].tolist()
     excess = sum(highest) / len(highest) - start
     beyond = max(observed - start, 0) / excess if excess > 0 else 0
-    return min(0.05 * np.exp(-beyond), _log_normal_tail(observed, null))
+    return 0.05 * np.exp(-beyond)
 
 
 def _log_normal_tail(observed: float, null: np.ndarray) -> float:

@@ -2,7 +2,8 @@
 
 Copies make chance look like change, since a test takes each as a new piece of evidence. They are
 found by shingles (Broder 1997), compared exactly, which unlike a sketch of each document also says
-which passages are the copies. Numbers all count as one word, so page numbers and dates may differ.
+which passages are the copies. Numbers all count as one word, so page numbers and dates may differ;
+but text that is mostly numbers is never a copy.
 """
 
 from typing import NamedTuple
@@ -76,6 +77,9 @@ def _copies_in(
         shingles *= _MIXER
         shingles += keys[offset : offset + len(shingles)]
     again, times = _repeats(shingles)
+    numbers = np.append(0, np.cumsum(keys == _MIXER, dtype=np.int32))
+    tabular = (numbers[SHINGLE:] - numbers[:-SHINGLE] > SHINGLE / 2) if size >= SHINGLE else again
+    again[tabular], times[tabular] = False, 1
     starts, ends = edges_of(again).reshape(-1, 2).T
     long = ends - starts > LONG_PASSAGE - SHINGLE
     often = np.flatnonzero(again & (times >= OFTEN))
@@ -86,7 +90,9 @@ def _copies_in(
     lengths = np.diff(text.sentences)
     pairs = keys * _MIXER + np.roll(keys, -1) * keys
     pairs[text.sentences[1:] - 1] = keys[text.sentences[1:] - 1]
-    short = np.flatnonzero((lengths > 1) & (lengths < SHINGLE))
+    short = np.flatnonzero(
+        (lengths > np.maximum(2 * np.diff(numbers[text.sentences]) - 1, 1)) & (lengths < SHINGLE)
+    )
     line_again, line_times = _repeats(np.add.reduceat(pairs, text.sentences[:-1])[short])
     lines = short[line_again & (line_times >= OFTEN)]
     copied |= _covered(text.sentences[lines], text.sentences[lines + 1], size)

@@ -137,7 +137,7 @@ class Period:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the ids and boundaries, for cache keys."""
+        """A hash of the ids and boundaries. What depends on `uses` needs `aside` in its key too."""
         return digest(self.text.ids, self.text.sentences, self.document_sentences, self.marks)
 
     @cached_property

@@ -114,3 +114,14 @@ def written_forms(period: Period, positions: np.ndarray) -> list[str]:
         found = words.store.types["form"].gather(take(words.store.ids["form"], tokens[here]))
         forms[here] = [form.lower() for form in found.to_list()]
     return forms.tolist()
+
+
+def as_written(period: Period, starts: np.ndarray, length: int) -> list[str]:
+    """The original text of `length` words from each position, on one line."""
+    stores, tokens = period.tokens(np.append(starts, starts + length - 1))
+    found = []
+    for number, first, last in zip(stores, *np.split(tokens, 2), strict=False):
+        store, end = period.maps[number].store, period.maps[number].last_token(last)
+        text = store.original(store.starts[first], store.starts[end] + store.lengths[end])
+        found.append(_SPACES.sub(" ", text))
+    return found

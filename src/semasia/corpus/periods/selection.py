@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +13,7 @@ import polars as pl
 
 from semasia.corpus.corpus import Corpus, unite
 from semasia.corpus.fields import labels, unknown_value
+from semasia.corpus.periods.period import Period
 from semasia.corpus.periods.split import SplitCorpus, split
 from semasia.corpus.periods.units import Design
 from semasia.corpus.store.format import META
@@ -348,7 +349,14 @@ class Chronology:
             )
             for part in (slice(cut), slice(cut, None))
         }
-        return split(self.corpus.source, merged, self.corpus.matching)
+        halves = split(self.corpus.source, merged, self.corpus.matching)
+        aside = []
+        for part in (periods[:cut], periods[cut:]):  # periods do not overlap, so the order holds
+            starts = np.cumsum([0, *(len(period.text.ids) for period in part)])
+            aside.append(
+                np.concatenate([p.aside + at for p, at in zip(part, starts, strict=False)])
+            )
+        return replace(halves, periods=tuple(map(Period.without, halves.periods, aside)))
 
     def unit_years(self, design: Design) -> list[np.ndarray]:
         """Per period of `corpus`, the mean date of each unit; the middle of 1850 is 1850.5."""

@@ -26,7 +26,7 @@ _CLASSES = {
     ("adj", "jj", "a"): r"adj.*|jj.*|aj.*|a",
     ("adv", "rb"): r"adv.*|rb.*|av0",
 }
-_TAGS_OF = {name: tags for names, tags in _CLASSES.items() for name in names}
+TAGS_OF = {name: tags for names, tags in _CLASSES.items() for name in names}
 _RESTRICTED = re.compile(r"(.+)([/_])([^/_\s]+)")
 _PUNCTUATION = -1
 
@@ -93,10 +93,10 @@ def _pattern(target: str, corpus: SplitCorpus, tags: set[str], notes: list[str])
     is_token = corpus.matching.word(target) in corpus.vocabulary.index
     if not is_token and (restricted := _RESTRICTED.fullmatch(target)):
         word, mark, tag = restricted[1], restricted[2], restricted[3].lower()
-        if tags and (tag in tags or tag in _TAGS_OF):
-            wanted = re.compile(_TAGS_OF.get(tag, re.escape(tag)), re.IGNORECASE)
+        if tags and (tag in tags or tag in TAGS_OF):
+            wanted = re.compile(TAGS_OF.get(tag, re.escape(tag)), re.IGNORECASE)
             return _Pattern(target, word.split(), wanted.fullmatch)
-        if tag in _TAGS_OF or (mark == "/" and restricted[3].isupper()):
+        if tag in TAGS_OF or (mark == "/" and restricted[3].isupper()):
             known = f"its tags are {some(sorted(filter(str.isalnum, tags)), 20).upper()}"
             untagged = "it has no tags; read tagged text, or use `semasia prepare --tagger`"
             notes.append(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semasia.corpus.periods.quotations import written_forms
+from semasia.corpus.periods.quotations import as_written
 from semasia.methods.discover.phrases import Phrase, moved_phrases
 from semasia.methods.discover.uses import Examiner, WordUses
 
@@ -18,10 +18,11 @@ _EXPLAINED = 0.5  # of the shift beyond the usual one
 _LEAST_SHIFT, _CHANCE = 0.04, 0.6  # under this, or this much of its noise, a shift is none
 _MOST_PHRASES = 3
 _LEAST_IN_PHRASES = 0.3  # of one period's uses
+_SPELLED = 20  # uses of a phrase in each period, to find its usual spelling
 _FORMULA = 5  # words
 _CLASS_MOVE = 0.25
-_SHARED_CLASS, _SURE_OF_CLASS = 0.15, 0.7
-_FUNCTION_WORDS = 150
+_SHARED_CLASS, _SURE_OF_CLASS = 0.15, 0.6
+_COMMONEST = 150
 _TOPIC_MOVE = 2.0  # times the word's own
 
 
@@ -57,12 +58,21 @@ class Inquiry:
             ):
                 if found := test():
                     found = self._mostly_a_phrase(found) or found
-                    return Verdict(found.kind, f"{found.kind}: {found.reason}")
-        return Verdict("sense", f"sense: {self._sense()}")
+                    return Verdict(found.kind, f"{found.kind}: {found.reason}{self._aside()}")
+        return Verdict("sense", f"sense: {self._sense()}{self._aside()}")
+
+    def _aside(self) -> str:
+        corpus = self._examiner.corpus
+        judged, total = (n[:, self._word].sum() for n in (corpus.use_counts, corpus.occurrences))
+        return f" (not counting {total - judged:,} uses in names or copies)" * bool(
+            judged < 0.9 * total
+        )
 
     def _mostly_a_phrase(self, rest: Verdict) -> Verdict | None:
         """A phrase with most of a period's uses comes before what explains the other uses."""
-        if not self._besides or max(self._besides[0].shares) < 0.5:
+        if not self._besides or max(self._besides[0].shares) < 0.5 or rest.kind == "phrase":
+            return None
+        if self._left > 0.9 * self._whole:
             return None
         said = " and ".join(map(self._describe, self._besides))
         after = f"{self._score(self._left)}, which is a change of {rest.kind}"
@@ -91,7 +101,8 @@ class Inquiry:
             kept = kept * ~phrase.inside
             left, noise = uses.shift(kept)
             share = max(np.sum([one.shares for one in taken], axis=0))
-            if share >= _LEAST_IN_PHRASES and self._explained(left, noise, share):
+            enough = share >= _LEAST_IN_PHRASES or left < 0.1 * self._whole
+            if enough and self._explained(left, noise, share):
                 said = " and ".join(map(self._describe, taken))
                 after = self._score(left) if left or noise else "too few are left to score"
                 formula = len(taken[0].words) + 1 >= _FORMULA
@@ -115,8 +126,7 @@ class Inquiry:
             periods, self._uses.positions, np.split(phrase.inside, edges), strict=True
         ):
             if inside.any():
-                forms = written_forms(period, (at[inside][:20, None] + offsets).ravel())
-                lines.update(" ".join(line) for line in np.reshape(forms, (-1, len(offsets))))
+                lines.update(as_written(period, at[inside][:_SPELLED] + offsets[0], len(offsets)))
         return lines.most_common(1)[0][0]
 
     def _describe(self, phrase: Phrase) -> str:
@@ -146,8 +156,8 @@ class Inquiry:
             f"{later[risen]:.0%} of later and {earlier[risen]:.0%} of earlier uses stand "
             f"{classes.names[risen]}"
         )
-        chances = [classes.given(side)[:, shared] for side in shares]
-        within = np.choose(self._uses.late, chances) > _SURE_OF_CLASS
+        # One rule for both periods, or the choice of uses would itself look like a change.
+        within = classes.given(shares[shares[:, shared].argmin()])[:, shared] > _SURE_OF_CLASS
         left, noise = self._uses.shift(self._kept * within)
         if shares[:, shared].min() >= _SHARED_CLASS and noise:
             if self._explained(left, noise):
@@ -157,11 +167,15 @@ class Inquiry:
         return None
 
     def _style(self) -> Verdict | None:
-        if not self._classes or self._word >= _FUNCTION_WORDS:
+        if not self._classes or self._word >= _COMMONEST:
             return None
         if (self._class_shares @ self._classes.nominal).max() > 0.5:
             return None
-        return Verdict("style", f"a function word, number {self._word + 1} by frequency")
+        classes = self._classes
+        if (self._class_shares @ classes.verbal).max() > 0.5:
+            return None
+        place = f"number {self._word + 1} by frequency"
+        return Verdict("style", f"a very common word ({place}) that is no noun, verb or adjective")
 
     def _topic(self) -> Verdict | None:
         """A new sense changes a word's own contexts first. A new topic changes the passages."""

@@ -11,7 +11,7 @@ REACH = 4
 _SPANS = ((-1,), (1,), (-2, -1), (-1, 1), (1, 2))
 _LEAST_GAIN = 0.1  # of a period's uses
 _LEAST_RATIO = 3.0
-_FUNCTION_WORDS = 60
+_GRAMMATICAL = 60  # the commonest words
 
 
 class Phrase(NamedTuple):
@@ -27,7 +27,7 @@ class Phrase(NamedTuple):
     @property
     def grammatical(self) -> bool:
         """Whether its other words are all function words, as in 'want to'."""
-        return max(self.words.values()) < _FUNCTION_WORDS
+        return max(self.words.values()) < _GRAMMATICAL
 
 
 def moved_phrases(around: np.ndarray, late: np.ndarray, weights: np.ndarray) -> list[Phrase]:

@@ -14,7 +14,7 @@ from semasia.support.parallel import checkpoint
 from semasia.support.progress import progress
 from semasia.support.resuming import shard_arrays
 
-VERSION = 9
+VERSION = 10
 
 _Z_95 = 1.96
 

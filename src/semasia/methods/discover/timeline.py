@@ -16,7 +16,7 @@ from semasia.statistics.change_points import change_point
 from semasia.statistics.dating import Calendar
 from semasia.support.hashing import generator
 
-VERSION = 2
+VERSION = 3
 FEWEST_USES, FEWEST_UNITS_FOR_A_POSITION = 5, 3
 """In a period, for the word to have a position there."""
 

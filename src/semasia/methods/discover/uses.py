@@ -23,7 +23,8 @@ USES = 300
 _FEWEST_USES = 6
 _PEERS = 60
 _PASSAGE = 6, 40  # words from the use; it starts beyond the use's own window
-_NAMED_WORDS, _FUNCTION_WORDS = 3, 50
+_NAMED_WORDS = 3
+_UNNAMED = 50  # the commonest words, which would tell a reader nothing
 
 
 class WordUses(NamedTuple):
@@ -147,10 +148,15 @@ class Examiner:
     def collocates(self, uses: WordUses, around: np.ndarray, kept: np.ndarray) -> list[str]:
         """The words of `around` that set the earlier uses apart, and those of the later."""
         counts, spelled = self.corpus.counts.sum(axis=0), self.corpus.vocabulary
+        own = next(
+            p.text.ids[at[0]]
+            for p, at in zip(self.corpus.periods, uses.positions, strict=True)
+            if len(at)
+        )
         sides, found = [around[kept & side] for side in (~uses.late, uses.late)], []
         for here, there in (sides, sides[::-1]):
             ids = distinctive(here, there, counts, counts.sum(), 5 * _NAMED_WORDS)
-            words = [spelled[word] for word in ids if word >= _FUNCTION_WORDS]
+            words = [spelled[word] for word in ids if word >= _UNNAMED and word != own]
             found.append(
                 ", ".join([*filter(str.isalpha, words)][:_NAMED_WORDS]) or "no typical word"
             )

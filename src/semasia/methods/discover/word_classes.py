@@ -4,6 +4,7 @@ Without tags, words are grouped by the classes of their neighbours (Schütze 199
 close to nouns, verbs, adjectives and the rest in the languages that were tried.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from semasia.corpus.periods.period import Period
 from semasia.corpus.periods.quotations import surroundings_at
+from semasia.corpus.periods.targets import TAGS_OF
 from semasia.spaces.collocates import context_words
 from semasia.spaces.space import unit_rows
 
@@ -21,20 +23,8 @@ _FEWEST_USES, _MOST_WORDS, _USES = 20, 3_000, 100
 _FEWEST_WORDS = 300
 _EXAMPLES = 3
 
-_UNIVERSAL = {
-    "NOUN": "noun",
-    "PROPN": "noun",
-    "VERB": "verb",
-    "AUX": "verb",
-    "ADJ": "adjective",
-    **dict.fromkeys(["ADP", "CCONJ", "SCONJ", "DET", "PART", "PRON"], "function word"),
-    "ADV": "adverb",
-    "NUM": "numeral",
-    "INTJ": "interjection",
-}
-# The first letters that the Penn, CLAWS, STTS, SUC and TreeTagger tag sets share.
-_OPENINGS = {"N": "noun", "V": "verb", "J": "adjective", "ADJ": "adjective"}
-_OPENINGS |= dict.fromkeys(["R", "ADV", "AB"], "adverb")
+_NAMES = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
+_ALSO = {"noun": "propn|ne|pm|np.*|nn.*", "verb": "aux", "adv": "ab|r[rglt]t?"}
 
 
 class ClassesOfUses(NamedTuple):
@@ -48,6 +38,8 @@ class ClassesOfUses(NamedTuple):
     """Between classes, from 0 to 1. Two induced classes may both be nouns."""
     nominal: np.ndarray
     """Whether a noun may be taken for each class: *space* in 'space program' for an adjective."""
+    verbal: np.ndarray
+    """Whether each class is that of verbs or, with tags, of adjectives."""
 
     def shares(self, weights: np.ndarray) -> np.ndarray:
         """The likeliest mixture of classes among uses of these weights, by EM."""
@@ -99,6 +91,9 @@ class WordClasses:
         beside = (held[:, nouns] / np.maximum(held.sum(axis=1), 1) @ self._frames_of).max(axis=0)
         beside[nouns] = 0
         self._nominal = np.isin(np.arange(len(beside)), [nouns, beside.argmax()])
+        # Of the other classes, that of the function words has the commoner words.
+        ranks = common @ members / members.sum(axis=0)
+        self._verbal = ~self._nominal & (ranks > ranks[~self._nominal].min(initial=np.inf))
         self._names = []
         for inside in members.T:
             rows = np.flatnonzero(inside)[: 10 * _EXAMPLES]
@@ -114,12 +109,14 @@ class WordClasses:
                 [_named(t) for part in tags for t in part], return_inverse=True
             )
             same, said = np.eye(len(names)), [f"as {name}" for name in names]
-            return ClassesOfUses(same[which], said, 1 - same, names == "noun")
+            return ClassesOfUses(
+                same[which], said, 1 - same, names == "noun", np.isin(names, ["verb", "adjective"])
+            )
         if not self._induced:
             return None
         left, right = np.concatenate([self._frames(*pair) for pair in pairs]).T
         likelihoods = self._frames_of[0, left] * self._frames_of[1, right]
-        return ClassesOfUses(likelihoods, self._names, self._distances, self._nominal)
+        return ClassesOfUses(likelihoods, self._names, self._distances, self._nominal, self._verbal)
 
     def _frames(self, period: Period, positions: np.ndarray) -> np.ndarray:
         """The classes of the two neighbours; rare words and a sentence's edge have their own."""
@@ -129,12 +126,13 @@ class WordClasses:
 
 def _named(tag: str | None) -> str:
     """
-    >>> [_named(tag) for tag in ("NNS", "VVFIN", "ADJA", "PROPN", "IN")]
-    ['noun', 'verb', 'adjective', 'noun', 'function word']
+    >>> [_named(tag) for tag in ("NNS", "VVFIN", "AJ0", "PROPN", "IN")]
+    ['noun', 'verb', 'adjective', 'noun', 'another class']
     """
-    tag = (tag or "").upper()
-    opening = (name for start, name in _OPENINGS.items() if tag.startswith(start))
-    return _UNIVERSAL.get(tag) or next(opening, "function word" if tag else "untagged")
+    for short, name in _NAMES.items():
+        if re.fullmatch(f"{TAGS_OF[short]}|{_ALSO.get(short, short)}", tag or "", re.IGNORECASE):
+            return name
+    return "another class"
 
 
 def _k_means(points: np.ndarray, size: int, weights: np.ndarray) -> np.ndarray:

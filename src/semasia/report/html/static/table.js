@@ -55,7 +55,7 @@ function tableRow(row) {
   const collocates = viewOf.get(row.word)?.collocates ?? [[], []];
   const mark = row.changed && !otherKind(row) && byId("filter").value !== "All words" ? "" : badge(row);
   const dated = row.year ?? null;
-  const also = row.other_years && `also ${row.other_years}`;
+  const also = row.other_years && `also ${otherYears(row)}`;
   const middle = isTimeline
     ? [
         cell("when", ...(dated ? [years(row), make("small", {}, [row.pace, also].filter(Boolean).join("; "))] : [])),

@@ -58,7 +58,7 @@ function frequency(row) {
 
 function showWord(word) {
   const [row, view] = [rowOf.get(word), viewOf.get(word)];
-  const again = row?.other_years ? `It also changed around ${row.other_years}.` : "";
+  const again = row?.other_years ? `It also changed around ${otherYears(row)}.` : "";
   byId("name").textContent = word;
   byId("verdict").replaceChildren(row ? badge(row) : "");
   byId("story").textContent = row

@@ -31,6 +31,7 @@ const probability = (x) => (x < 0.001 ? "< 0.001" : x.toFixed(3));
 const otherKind = (row) => Boolean(row.kind) && row.kind !== "sense";
 const year = (number) => (number < 0 ? `${-number} BCE` : String(number));
 const years = (row) => `${year(row.year_low)}–${year(row.year_high)}`;
+const otherYears = (row) => row.other_years.split(",").map(Number).map(year).join(", ");
 const linkTo = (word) => `#word=${encodeURIComponent(word)}`;
 const wordLink = (word) => make("a", { href: linkTo(word) }, make("bdi", {}, word));
 
