@@ -116,3 +116,9 @@ def test_a_lost_sense_names_the_word_that_took_it_over():
     assert all(word.startswith("ship") for word in by_fate["gained"])
     assert len(by_fate["lost"]) == len(by_fate["gained"]) == 4
     assert "q < 0.001" in repr(found)
+
+
+def test_uses_that_are_all_alike_do_not_cluster_by_their_order():
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=(3, 40))[random.integers(3, size=300)]
+    assert cluster_test(vectors, np.arange(300) >= 150, np.arange(300), random).p > 0.01

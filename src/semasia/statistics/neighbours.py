@@ -29,6 +29,9 @@ def cluster_test(
 ) -> Clustering:
     """Each use is tied to its nearest uses in other `units`, which are then dealt to the periods
     at random. No unit may be in both periods. With no `random`, p is not computed."""
+    # Equal uses are taken as neighbours in the order of the rows, which must not be that of time.
+    order = np.random.default_rng(0).permutation(len(units))
+    vectors, late, units = vectors[order], late[order], units[order]
     _, first, units, sizes = np.unique(
         units, return_index=True, return_inverse=True, return_counts=True
     )

@@ -13,6 +13,7 @@ from semasia.spaces.unit_means import UnitMeans, stratum_shares
 
 _FIRST_ROUND = 200
 _SECOND_ROUND = 1_800
+_THOROUGH_ROUND = 19_800
 _ENOUGH = 10  # permutations as extreme as the data, to take their share as p
 _BEYOND_DOUBT = 1e-8
 
@@ -25,12 +26,15 @@ class Test(NamedTuple):
     """The statistic's standard deviation over its mean, when periods are dealt at random."""
 
 
-def permutation_test(earlier: UnitMeans, later: UnitMeans, random: np.random.Generator) -> Test:
+def permutation_test(
+    earlier: UnitMeans, later: UnitMeans, random: np.random.Generator, thorough: bool = False
+) -> Test:
     """Deal the units that use a word between the periods, within strata and as many to each.
 
     The statistic is the squared distance between the periods' means over its variance estimated in
     each period, so a period of short or varied documents does not pass for a change. A p too small
-    to count is read from a curve fitted to the permutations, on the cautious side.
+    to count is read from a curve fitted to the permutations, on the cautious side. A
+    `thorough` test makes ten times as many.
     """
     weights = np.concatenate([earlier.weights, later.weights])
     rows = np.concatenate([earlier.means, later.means])
@@ -44,7 +48,9 @@ def permutation_test(earlier: UnitMeans, later: UnitMeans, random: np.random.Gen
 
     deals = sum(map(_log_choices, sizes.tolist(), in_earlier.tolist()))
     return outcome(
-        lambda trials: _statistics(*data, random.integers(1 << 62), trials), math.exp(-deals)
+        lambda trials: _statistics(*data, random.integers(1 << 62), trials),
+        math.exp(-deals),
+        thorough=thorough,
     )
 
 
@@ -52,7 +58,9 @@ def _log_choices(size: int, chosen: int) -> float:
     return math.lgamma(size + 1) - math.lgamma(chosen + 1) - math.lgamma(size - chosen + 1)
 
 
-def outcome(draw: Callable[[int], np.ndarray], least: float, *, squares: bool = True) -> Test:
+def outcome(
+    draw: Callable[[int], np.ndarray], least: float, *, squares: bool = True, thorough: bool = False
+) -> Test:
     """`draw(n)` gives the observed statistic and then n permuted ones; no p is under `least`.
 
     `squares` says that the statistic is a sum of squares, whose tail allows a closer fit.
@@ -62,8 +70,8 @@ def outcome(draw: Callable[[int], np.ndarray], least: float, *, squares: bool = 
     observed, null = statistics[0], statistics[1:]
     exceeding = _exceeding(observed, null)
     tail = fit(observed, null) if exceeding < _ENOUGH else 0.0
-    if tail > _BEYOND_DOUBT:
-        null = np.concatenate([null, draw(_SECOND_ROUND)[1:]])
+    if thorough or tail > _BEYOND_DOUBT:
+        null = np.concatenate([null, draw(_THOROUGH_ROUND if thorough else _SECOND_ROUND)[1:]])
         exceeding, tail = _exceeding(observed, null), fit(observed, null)
     p = (exceeding + 1) / (len(null) + 1)
     if exceeding < _ENOUGH:

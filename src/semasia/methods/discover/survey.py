@@ -14,11 +14,14 @@ from semasia.support.parallel import checkpoint
 from semasia.support.progress import progress
 from semasia.support.resuming import shard_arrays
 
-VERSION = 10
+VERSION = 11
 
 _Z_95 = 1.96
 
 Findings = dict[str, np.ndarray]
+
+_P = 4  # its place among a word's figures
+_CLOSE_Q, _MOST_RETESTED = 0.1, 40
 
 _USES_PER_SHARD = 2_000_000
 _FEWEST_WORDS, _USUAL_SHARDS = 100, 24
@@ -42,7 +45,7 @@ def survey(
     pairs = zip(vectors.periods, vectors.design.periods, strict=True)
     styles = [DocumentStyles(vectors.space, period, units) for period, units in pairs]
 
-    def examine(index: int, uses: Sequence[np.ndarray]) -> Findings:
+    def examine(index: int, uses: Sequence[np.ndarray], thorough: bool = False) -> Findings:
         earlier, later = map(vectors.unit_means, (0, 1), uses)
         if vectors.design.strata > 1:
             earlier, later = earlier.within(later.strata), later.within(earlier.strata)
@@ -50,10 +53,18 @@ def survey(
             return {}
         # Without its documents' styles a word's uses vary less, so less change can be told.
         plain = styles[0].removed(earlier), styles[1].removed(later)
-        test = permutation_test(*plain, generator("permutations", seed, names[index]))
+        test = permutation_test(*plain, generator("permutations", seed, names[index]), thorough)
         return findings(shift(earlier, later), test)
 
-    return conclude(examine_each(vectors, words, no_findings(vectors), examine, jobs))
+    found = examine_each(vectors, words, no_findings(vectors), examine, jobs)
+    # Where few words differ, each needs a very small p, which a short test tells only roughly.
+    p = np.nan_to_num(found["figures"][:, _P], nan=1)
+    close = np.flatnonzero(false_discovery_control(p) < _CLOSE_Q)
+    if 0 < len(close) <= _MOST_RETESTED:
+        quotas = zip(vectors.periods, vectors.quotas(words[close]), strict=True)
+        for index, *uses in zip(close, *(p.uses(words[close], n) for p, n in quotas), strict=True):
+            found["figures"][index] = examine(index, uses, thorough=True)["figures"]
+    return conclude(found)
 
 
 def findings(moved: Shift, test: Test) -> Findings:
