@@ -117,9 +117,10 @@ def recipes():
             (stage, f"[{part.name}](parts.md#{stage}{part.name})", assignments(part.settings))
             for stage, part in recipe.parts.items()
         ]
-        if second := recipe.confirm:
-            link = f"[{second.name}](#{second.name})"
-            rows += [("[confirm](parts.md#confirm)", link, assignments(second.settings))]
+        for place, stage in ((len(rows), "confirm"), (0, "screen")):
+            if second := getattr(recipe, stage):
+                links = f"[{stage}](parts.md#{stage})", f"[{second.name}](#{second.name})"
+                rows.insert(place, (*links, assignments(second.settings)))
         rows += [("[run](parts.md#run)", "", assignments(recipe.run))] if recipe.run else []
         yield from (f"## {name}", recipe.summary, table(("Stage", "Part", "Settings"), rows))
         yield recipe.cites and f"**Source:** {recipe.cites}"
@@ -138,6 +139,12 @@ def parts():
             yield from (f"### {stage}={name}", *described(stage, name, function))
             if needs := needs_of(stage, name):
                 yield f"**Needs:** {'; '.join(needs)}."
+    yield "## screen"
+    yield (
+        "With no targets, `--set screen=RECIPE` names a quicker recipe that ranks the vocabulary "
+        "first. Only its first `screen.words` words are then scored (0 for all), and the others "
+        "have the status `screened out`. That recipe's settings take the prefix `screen.`."
+    )
     yield "## confirm"
     yield (
         f"`--set confirm=RECIPE` names a recipe (by default {code(CONFIRM['recipe'])}) that scores "

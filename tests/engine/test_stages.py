@@ -1,5 +1,6 @@
 """One pipeline: a timeline runs the same recipes, and confirm is a stage like the others."""
 
+import polars as pl
 import pytest
 from toy import PERIODS, planted
 
@@ -56,3 +57,23 @@ def test_confirm_is_the_same_from_settings_a_recipe_and_a_file(tmp_path):
 
     off = semasia.compare(planted(), periods=PERIODS, recipe=file, settings={"confirm.words": 0})
     assert "confirm_score" not in off.table.columns
+
+
+def test_a_screen_chooses_the_words_and_q_allows_for_all_of_them():
+    stages = {"space": Part("contexts"), "measure": Part("apd"), "decision": Part("cut", at=0)}
+    recipe = Recipe(screen=Part("discover", words=5), **stages)
+    found = semasia.compare(planted(), periods=PERIODS, recipe=recipe)
+    quick = semasia.compare(planted(), periods=PERIODS).table
+    scored = found.table.drop_nulls("score")
+    assert set(scored["word"]) == set(quick["word"][:5]) == set(found.evidence)
+    assert found.table["status"][5:].to_list() == ["screened out"] * (quick.height - 5)
+    # The decision passes all five, but not all are more than the best of the vocabulary by chance.
+    assert (scored["changed"] == (scored["q"] < 0.05)).all()
+    assert 0 < scored["changed"].sum() < 5
+    mouse = scored.row(by_predicate=pl.col("word") == "mouse", named=True)
+    assert mouse["p"] == pytest.approx(2 * quick["p"][0])
+    assert mouse["q"] == pytest.approx(mouse["p"] * quick.height)
+    assert found.explain("horse").senses
+
+    targeted = semasia.compare(planted(), periods=PERIODS, targets=["horse"], recipe=recipe)
+    assert targeted.table["status"].to_list() == ["ok"]

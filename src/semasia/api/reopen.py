@@ -17,7 +17,7 @@ from semasia.corpus.periods.targets import find_targets, with_targets
 from semasia.engine.evidence import gather_evidence
 from semasia.engine.job import Job, Outcome
 from semasia.engine.plan import Plan, make_plan
-from semasia.engine.recipe import CONFIRM, STAGES, Part, Recipe
+from semasia.engine.recipe import SECOND_RECIPES, STAGES, Part, Recipe
 from semasia.engine.record import leading_rows
 from semasia.engine.runner import represent, run, set_aside
 from semasia.results.record import Evidence, Record, TimelineRecord
@@ -107,7 +107,7 @@ def plan_of(record: Record) -> Plan:
     changes = {
         key: value
         for key, value in record.settings.items()
-        if "." in key and not key.startswith(CONFIRM)
+        if "." in key and not key.startswith(SECOND_RECIPES)
     }
     return make_plan(record.recipe["name"], Recipe(**parts), changes)
 

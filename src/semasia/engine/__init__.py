@@ -5,6 +5,7 @@ registry      the parts and recipes by name, and what each part takes and gives
 plan          a recipe with the user's settings applied and checked
 job           what a part is handed and what it hands back
 runner        runs a plan's stages
+screening     joins a quick run over all words and a thorough one over its first
 rows          which words are listed, and the table of their scores
 timeline      what a run over many periods adds: their description, and each word's path
 word_vectors  the static representation: one space per period

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hint
 
 import msgspec
 
-from semasia.engine.recipe import CONFIRM, STAGES, Part, Recipe
+from semasia.engine.recipe import CONFIRM, SCREEN, SECOND_RECIPES, STAGES, Part, Recipe
 from semasia.engine.registry import (
     PARTS,
     Kind,
@@ -21,7 +21,7 @@ from semasia.engine.registry import (
 )
 from semasia.support.errors import SemasiaError, require, unknown
 
-_CONFIRMING_RECIPE, _CONFIRMED_WORDS = "contextual", 20
+_USUAL = {SCREEN: Part("discover", words=150), CONFIRM: Part("contextual", words=20)}
 
 
 def run_settings(
@@ -79,8 +79,8 @@ class Step(NamedTuple):
         return declared(self.settings) if callable(declared) else declared
 
 
-class Confirmation(NamedTuple):
-    """The last stage: another recipe scores the leading words again."""
+class SecondPlan(NamedTuple):
+    """Another recipe, which chooses so many words to score, or scores so many again."""
 
     plan: "Plan"
     words: int
@@ -94,7 +94,13 @@ class Plan:
     recipe: Recipe
     steps: dict[str, Step]
     run: dict[str, Any]
-    confirm: Confirmation | None = None
+    screen: SecondPlan | None = None
+    confirm: SecondPlan | None = None
+
+    @property
+    def second_plans(self) -> dict[str, SecondPlan]:
+        """By stage."""
+        return {stage: found for stage in SECOND_RECIPES if (found := getattr(self, stage))}
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -103,10 +109,9 @@ class Plan:
         for stage, step in self.steps.items():
             flat[stage] = step.name
             flat |= {f"{stage}.{key}": value for key, value in step.settings.items()}
-        if self.confirm:
-            second = {"words": self.confirm.words, **self.confirm.plan.settings}
-            flat[CONFIRM] = self.confirm.plan.name
-            flat |= {f"{CONFIRM}.{key}": value for key, value in second.items()}
+        for stage, (plan, words) in self.second_plans.items():
+            flat[stage] = plan.name
+            flat |= {f"{stage}.{k}": v for k, v in {"words": words, **plan.settings}.items()}
         return flat | {f"run.{key}": value for key, value in self.run.items()}
 
     def check(self, *, control: str | None = None, unit: str | None = None, seed: int = 0) -> None:
@@ -124,10 +129,10 @@ class Plan:
                 raise SemasiaError(f"Recipe {self.name} has no --{option}. Use --recipe discover.")
         if seed < 0:
             raise SemasiaError("The seed must be 0 or more.")
-        if self.confirm:
-            self.confirm.plan.check()
-            if "encoder" in self.confirm.plan.steps:
-                require("encoders", "torch", "transformers", purpose="--confirm")
+        for stage, second in self.second_plans.items():
+            second.plan.check()
+            if "encoder" in second.plan.steps:
+                require("encoders", "torch", "transformers", purpose=f"The {stage} stage")
 
     def for_timeline(self) -> "Plan":
         """The stages that run on more than two periods; refuses a plan that cannot."""
@@ -142,8 +147,8 @@ class Plan:
             )
         if self.run["seeds"] > 1:
             raise SemasiaError("A timeline does not average over seeds. Run it once per --seed.")
-        if self.confirm:
-            raise SemasiaError("A timeline has no confirm stage. Add --set confirm.words=0.")
+        for stage in self.second_plans:
+            raise SemasiaError(f"A timeline has no {stage} stage. Add --set {stage}.words=0.")
         if not measure.part.over_time.decides:
             return self
         return replace(self, steps={k: step for k, step in self.steps.items() if k != "decision"})
@@ -153,7 +158,7 @@ def make_plan(name: str, recipe: Recipe, changes: Mapping[str, Any] | None = Non
     """Apply changes such as `{"space.dim": "100"}`, or `{"decision": "top"}` to swap a part."""
     load_installed_parts()
     changes = {key.strip().lower(): value for key, value in (changes or {}).items()}
-    confirm = _confirmation(recipe, changes)
+    second = [_second_plan(stage, recipe, changes) for stage in SECOND_RECIPES]
     parts = recipe.parts
     for stage in STAGES:
         if stage in changes and (swap := str(changes.pop(stage))) != getattr(
@@ -180,25 +185,25 @@ def make_plan(name: str, recipe: Recipe, changes: Mapping[str, Any] | None = Non
             raise unknown(f"setting of {name}", key, known)
     settings = {stage: _checked(stage, function, given) for stage, function in functions.items()}
     steps = {s: Step(s, p.name, PARTS[s][p.name], settings[s]) for s, p in parts.items()}
-    return Plan(name, recipe, steps, settings["run"], confirm)
+    return Plan(name, recipe, steps, settings["run"], *second)
 
 
-def _confirmation(recipe: Recipe, changes: dict[str, Any]) -> Confirmation | None:
-    """The confirm stage, if it is asked for. Takes its settings out of `changes`."""
-    prefix = f"{CONFIRM}."
-    if not (recipe.confirm or CONFIRM in changes or f"{prefix}words" in changes):
+def _second_plan(stage: str, recipe: Recipe, changes: dict[str, Any]) -> SecondPlan | None:
+    """That of the stage screen or confirm, if asked for. Takes its settings out of `changes`."""
+    prefix, own = f"{stage}.", getattr(recipe, stage)
+    if not (own or stage in changes or f"{prefix}words" in changes):
         return None
-    part = recipe.confirm or Part(_CONFIRMING_RECIPE)
-    name = str(changes.pop(CONFIRM, part.name))
+    part = own or _USUAL[stage]
+    name = str(changes.pop(stage, part.name))
     settings = {k: v for k, v in part.settings.items() if name == part.name or k == "words"}
     settings |= {k.removeprefix(prefix): changes.pop(k) for k in [*changes] if k.startswith(prefix)}
-    words = _convert(f"{prefix}words", settings.pop("words", _CONFIRMED_WORDS), Whole)
-    if not words:
+    words = settings.pop("words", _USUAL[stage].settings["words"])
+    if not (words := _convert(f"{prefix}words", words, Whole)):
         return None
     name, second = find_recipe(name)
-    if second.confirm or any(key.partition(".")[0] == CONFIRM for key in settings):
-        raise SemasiaError(f"The confirming recipe {name} has a confirm stage too. Remove that.")
-    return Confirmation(make_plan(name, second, settings), words)
+    if second.confirm or any(key.partition(".")[0] in SECOND_RECIPES for key in settings):
+        raise SemasiaError(f"The recipe {name} of the {stage} stage names a third. Remove that.")
+    return SecondPlan(make_plan(name, replace(second, screen=None), settings), words)
 
 
 def _defaults(function: Callable[..., Any]) -> dict[str, Any]:

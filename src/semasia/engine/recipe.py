@@ -11,12 +11,12 @@ from semasia.support.errors import SemasiaError, unknown
 REPRESENTING = ("space", "encoder", "postprocess", "alignment", "senses")
 STAGES = (*REPRESENTING, "measure", "decision", "kind")
 """Those that have parts, in the order in which they run."""
-CONFIRM = "confirm"
-"""The last stage, which names a whole recipe in place of a part."""
+SCREEN, CONFIRM = SECOND_RECIPES = "screen", "confirm"
+"""The first and the last stage, which each name a whole recipe in place of a part."""
 
 FORMAT = 1
 _TEXTS = ("summary", "cites", "departs")
-_TABLES = (*STAGES, CONFIRM, "run")
+_TABLES = (*STAGES, *SECOND_RECIPES, "run")
 _MOST_BYTES = 1 << 20
 
 
@@ -36,6 +36,8 @@ class Recipe:
     """Parts by stage. Only `measure` is required; without `decision`, words are only ranked."""
 
     summary: str = ""
+    screen: Part | None = None
+    """With no targets, a quicker recipe chooses the words: `Part("discover", words=150)`."""
     space: Part | None = None
     encoder: Part | None = None
     postprocess: Part | None = None
@@ -77,7 +79,7 @@ def read_recipe(path: Path, built_in: Callable[[str], Recipe]) -> Recipe:
         if key not in _TABLES:
             raise unknown(f"key in {path.name}", key, (*_TABLES, "base", "format", *_TEXTS))
         settings = dict(table) if isinstance(table, dict) else {"part": table}
-        if key == CONFIRM:
+        if key in SECOND_RECIPES:
             settings = _dotted(settings)
         if key == "run":
             fields[key] = {**(base.run if base else {}), **settings}

@@ -9,6 +9,7 @@ from semasia.corpus.store.format import META
 from semasia.engine.evidence import gather_evidence
 from semasia.engine.job import Outcome
 from semasia.engine.plan import Plan
+from semasia.engine.screening import SCREENED_OUT
 from semasia.engine.timeline import describe_period, paths_of
 from semasia.results.table import reading_order
 from semasia.support.hashing import digest
@@ -56,7 +57,8 @@ def leading_rows(outcome: Outcome) -> np.ndarray:
     """All targets; or the words called changed, filled up with the next best."""
     if outcome.job.targeted:
         return np.arange(min(outcome.table.height, _MOST_TARGETS))
-    return np.sort(reading_order(outcome.table)[:_LEADING_WORDS])
+    rows = reading_order(outcome.table)[:_LEADING_WORDS]
+    return np.sort(rows[(outcome.table["status"] != SCREENED_OUT).to_numpy()[rows]])
 
 
 def signature(plan: Plan, outcome: Outcome) -> str:
@@ -69,6 +71,7 @@ def signature(plan: Plan, outcome: Outcome) -> str:
             for stage, step in plan.steps.items()
         },
         "run": _listed(plan.run),
+        "screen": _screen(plan) if not job.targeted else None,
         **job.revisions,
         "corpus": job.corpus.digest[:12],
         "periods": ",".join(period.name for period in job.corpus.periods),
@@ -82,6 +85,13 @@ def signature(plan: Plan, outcome: Outcome) -> str:
         "version": __version__,
     }
     return "|".join(f"{key}:{value}" for key, value in fields.items() if value is not None)
+
+
+def _screen(plan: Plan) -> str | None:
+    if not plan.screen:
+        return None
+    second, words = plan.screen
+    return f"{second.name}({words},{digest(second.settings)[:8]})"
 
 
 def _listed(settings: dict[str, Any]) -> str:

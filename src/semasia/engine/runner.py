@@ -1,6 +1,6 @@
 """The one runner: a plan and a corpus in, a table of scores and labels out.
 
-The stages run in order: `represent` (space or encoder, postprocess, alignment, senses), the
+The stages run in order: screen, `represent` (space or encoder, postprocess, alignment, senses), the
 measure, the decision, the kind of each change, and last confirm.
 """
 
@@ -17,9 +17,10 @@ from semasia.corpus.periods.selection import Chronology
 from semasia.corpus.periods.split import SplitCorpus, shuffle_dates
 from semasia.corpus.periods.targets import with_targets
 from semasia.engine.job import OK, Job, Measure, Outcome, Scores
-from semasia.engine.plan import Confirmation, Plan
+from semasia.engine.plan import Plan, SecondPlan
 from semasia.engine.recipe import REPRESENTING
 from semasia.engine.rows import choose_rows, tabulate
+from semasia.engine.screening import with_screened_out
 from semasia.engine.timeline import begin_timeline, with_full_periods
 from semasia.results.table import reading_order
 from semasia.support.errors import SemasiaError, count, some
@@ -43,6 +44,18 @@ def run(
     elif targets is not None:
         corpus = with_targets(corpus, targets, options.setdefault("notes", []))
     plan.check()
+    if plan.screen and targets is None:
+        outcome = _screen(plan, plan.screen, corpus, options)
+    else:
+        outcome = _score(plan, corpus, targets, options)
+    if shuffle_check:
+        outcome = _check_shuffled(replace(plan, confirm=None), outcome, targets)
+    return _confirm(plan.confirm, outcome) if plan.confirm else outcome
+
+
+def _score(
+    plan: Plan, corpus: SplitCorpus, targets: Sequence[str] | None, options: dict[str, Any]
+) -> Outcome:
     floors = plan.run["min_uses"], plan.run["vocabulary_min_uses"]
     job = Job(corpus, np.empty(0, int), targets is not None, *floors, **options)
     job = set_aside(plan, replace(job, recipe=plan.name, settings=plan.settings))
@@ -61,11 +74,7 @@ def run(
     blank = dict.fromkeys(["kind", "kind_reason"] * ("kind" in plan.steps), np.empty(0, object))
     table, ids = tabulate(job, rows, scores or Scores(np.empty(0), columns=blank), labels)
     _note_gaps(plan, job, table)
-
-    outcome = Outcome(table, ids, job, representation, scores)
-    if shuffle_check:
-        outcome = _check_shuffled(replace(plan, confirm=None), outcome, targets)
-    return _confirm(plan.confirm, outcome) if plan.confirm else outcome
+    return Outcome(table, ids, job, representation, scores)
 
 
 def set_aside(plan: Plan, job: Job) -> Job:
@@ -169,6 +178,21 @@ def _note_gaps(plan: Plan, job: Job, table: pl.DataFrame) -> None:
         )
 
 
+def _leading(outcome: Outcome, size: int) -> list[str]:
+    ranked = outcome.table[reading_order(outcome.table)].drop_nulls("score")
+    return ranked["word"].head(size).to_list()
+
+
+def _screen(plan: Plan, stage: SecondPlan, corpus: SplitCorpus, options: dict[str, Any]) -> Outcome:
+    """Score, as targets, only the words that lead the list of a quicker recipe."""
+    first = _score(
+        stage.plan, corpus, None, {k: options[k] for k in ("seed", "jobs") if k in options}
+    )
+    options.setdefault("notes", []).extend(first.job.notes)
+    second = _score(plan, corpus, _leading(first, stage.words), options)
+    return with_screened_out(second, first)
+
+
 def _check_shuffled(plan: Plan, outcome: Outcome, targets: Sequence[str] | None) -> Outcome:
     """Repeat the run with the documents dealt at random; adds the column `shuffled_score`."""
     job = outcome.job
@@ -208,12 +232,10 @@ def _check_shuffled(plan: Plan, outcome: Outcome, targets: Sequence[str] | None)
     return _with_columns(outcome, null.select("word", shuffled_score="score"))
 
 
-def _confirm(stage: Confirmation, outcome: Outcome) -> Outcome:
+def _confirm(stage: SecondPlan, outcome: Outcome) -> Outcome:
     """Score the first words again; adds the columns `confirm_score` and `confirm_changed`."""
     job, plan = outcome.job, stage.plan
-    ranked = outcome.table[reading_order(outcome.table)].drop_nulls("score")
-    words = ranked["word"].head(stage.words).to_list()
-    if not words:
+    if not (words := _leading(outcome, stage.words)):
         return outcome
     second = run(plan, job.corpus, words, seed=job.seed, jobs=job.jobs)
     job.notes.extend(second.job.notes)

@@ -6,8 +6,8 @@ from typing import Any
 import polars as pl
 from rich.text import Text
 
-from semasia.engine.plan import Confirmation, Plan, run_settings
-from semasia.engine.recipe import CONFIRM
+from semasia.engine.plan import Plan, SecondPlan, run_settings
+from semasia.engine.recipe import SCREEN
 from semasia.report.layout import grid
 
 
@@ -26,8 +26,9 @@ def plan_view(plan: Plan) -> list[Any]:
     for column in table.columns[:3]:
         column.no_wrap = True
     rows = [(s.stage, s.name, s.part.function, s.settings) for s in plan.steps.values()]
-    if plan.confirm:
-        rows.append((CONFIRM, plan.confirm.plan.name, Confirmation, {"words": plan.confirm.words}))
+    for stage, (second, words) in plan.second_plans.items():
+        row = stage, second.name, SecondPlan, {"words": words}
+        rows.insert(0 if stage == SCREEN else len(rows), row)
     for stage, name, function, settings in [*rows, ("run", "", run_settings, plan.run)]:
         about = (inspect.getdoc(function) or "").partition("\n\n")[0].replace("\n", " ")
         table.add_row(
