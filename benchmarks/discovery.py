@@ -3,6 +3,7 @@
     python benchmarks/discovery.py DATA shuffled CORPUS [--seeds 1 2 3 4 5]
     python benchmarks/discovery.py DATA planted CORPUS [--seeds 1 2 3]
     python benchmarks/discovery.py DATA power CORPUS
+    python benchmarks/discovery.py DATA small CORPUS [--seeds 1] [--set KEY=VALUE]...
     python benchmarks/discovery.py DATA latin
     python benchmarks/discovery.py DATA speed
 
@@ -20,6 +21,7 @@ from measuring import cold_run
 
 import semasia
 from semasia.api.read import read_periods
+from semasia.cli.options import parse_settings
 from semasia.corpus.periods.period import Text
 from semasia.corpus.periods.split import shuffle_dates
 from semasia.engine.plan import make_plan
@@ -45,8 +47,8 @@ def halves(data, name):
     return read_periods([path(data, name)], None, [], reading={})
 
 
-def table(corpus, recipe="discover"):
-    return run(make_plan(*find_recipe(recipe)), corpus, jobs=2).table
+def table(corpus, recipe="discover", settings=None):
+    return run(make_plan(*find_recipe(recipe), settings), corpus, jobs=2).table
 
 
 def plant(corpus, seed, share, bands):
@@ -96,6 +98,20 @@ def power(arguments):
             print(f"{share:.0%} {recipe}: {found}; false {len(called.difference(*bands))}")
 
 
+def small(arguments):
+    """`meaning` on new senses that have a quarter of the later uses."""
+    corpus, settings = halves(arguments.data, arguments.corpus), parse_settings(arguments.set)
+    for seed in arguments.seeds:
+        tampered, (words,) = plant(shuffle_dates(corpus, seed), seed, 0.25, BANDS[1:2])
+        found = table(tampered, "meaning", settings).drop_nulls("score")
+        called, sure = changed(found), set(found.filter(found["q"] < 0.05)["word"])
+        print(
+            f"seed {seed}: of 30, {len(words & set(found['word']))} pass the screen, "
+            f"{len(words & sure)} have q < .05 and {len(called & words)} are called changed; "
+            f"false {sorted(called - words)}, by q alone {sorted(sure - words)}"
+        )
+
+
 def latin(arguments):
     task = Path(arguments.data) / "semeval2020" / "latin"
     corpus = semasia.read(path(arguments.data, "latin"))
@@ -125,12 +141,13 @@ def speed(arguments):
 
 
 def main():
-    trials = {trial.__name__: trial for trial in (shuffled, planted, power, latin, speed)}
+    trials = {trial.__name__: trial for trial in (shuffled, planted, power, small, latin, speed)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data")
     parser.add_argument("trial", choices=trials)
     parser.add_argument("corpus", nargs="?", choices=CORPORA, default="dingler")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
+    parser.add_argument("--set", action="append", help="a setting of `meaning`, for `small`")
     arguments = parser.parse_args()
     trials[arguments.trial](arguments)
 
