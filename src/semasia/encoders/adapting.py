@@ -1,22 +1,25 @@
-"""Continued training on a corpus: its settings, and the folder it works in and leaves."""
+"""The two kinds of training: on a corpus's texts, and on sense-labelled uses.
 
-import json
-import os
-import shutil
-from collections.abc import Iterable
+Progress is saved every `save_every` seconds and on Ctrl-C. The same call then carries on, and ends
+with the weights that an unbroken run would have had.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock, Timeout
+import numpy as np
 
+from semasia.encoders import adapters
+from semasia.encoders.adapters import Model
 from semasia.encoders.checkpoints import locate
-from semasia.encoders.settings import Adaptation, Training
-from semasia.support.errors import SemasiaError
+from semasia.encoders.labelled import Passage
+from semasia.encoders.settings import Adaptation, SenseTraining, Trained, Training
+from semasia.encoders.workplace import Workplace
 from semasia.support.hashing import digest
 
 _FORMAT = 1
-_RECORD = "adaptation.json"
-_STATE = "unfinished"
 
 
 def adapt(
@@ -29,59 +32,56 @@ def adapt(
     jobs: int | None = None,
     save_every: float = 300,
 ) -> Adaptation:
-    """Train `model` to predict masked pieces of `texts`, and save it in `out`.
-
-    Progress is saved every `save_every` seconds and on Ctrl-C. The same call then carries on,
-    and ends with the weights that an unbroken run would have had.
-    """
-    record = _read_record(out)
+    """Train `model` to predict masked pieces of `texts`, and save it in `out`."""
+    place = Workplace(out, "adaptation.json", "adapt")
+    place.record()
     checkpoint = locate(model)
     from semasia.encoders import runtime
     from semasia.encoders.training import Trainer
 
     trainer = Trainer(checkpoint, texts, training, device)
     key = digest(_FORMAT, checkpoint.revision, asdict(training), trainer.passages)
-    if record and record.get("key") != key:
-        raise SemasiaError(
-            f"{out} holds training on other texts, or with another model or other settings. "
-            "Repeat that command to carry on with it, or choose another --out folder."
-        )
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        about = {"format": _FORMAT, "key": key, "model": model, "revision": checkpoint.revision}
-        about["training"] = asdict(training)
-        if not record:
-            _write_record(out, about)
-        with FileLock(out / ".lock", timeout=0), runtime.threads(jobs):
-            if done := _read_record(out).get("outcome"):
-                return Adaptation(**{**done, "resumed_at": done["steps"]})
-            outcome = trainer.run(out / _STATE, save_every)
-            trainer.save(out)
-            _write_record(out, {**about, "outcome": asdict(outcome)})
-            shutil.rmtree(out / _STATE, ignore_errors=True)
-    except Timeout as error:
-        raise SemasiaError(f"Another run is training in {out}. Wait for it, or stop it.") from error
-    except OSError as error:
-        raise SemasiaError(
-            f"Cannot write to {out}: {error.strerror or error}. Choose another --out folder, or "
-            "make room and repeat the command."
-        ) from error
-    return outcome
+    about = {"format": _FORMAT, "key": key, "model": model, "revision": checkpoint.revision}
+
+    def work(state: Path) -> dict[str, Any]:
+        with runtime.threads(jobs):
+            outcome = trainer.run(state, save_every)
+        trainer.save(out)
+        return asdict(outcome)
+
+    return Adaptation(**place.finish({**about, "training": asdict(training)}, work))
 
 
-def _read_record(out: Path) -> dict:
-    try:
-        return json.loads((out / _RECORD).read_bytes())
-    except (OSError, ValueError):
-        if out.exists() and (not out.is_dir() or any(out.iterdir())):
-            raise SemasiaError(
-                f"{out} exists and was not written by semasia adapt. Choose a new or empty "
-                "folder for --out."
-            ) from None
-        return {}
+def train(
+    passages: Sequence[Passage],
+    held_out: Sequence[Passage],
+    start: Model,
+    out: Path,
+    training: SenseTraining,
+    *,
+    glosses: Mapping[str, np.ndarray] | None = None,
+    device: str = "auto",
+    jobs: int | None = None,
+    save_every: float = 300,
+) -> Trained:
+    """Train an adapter to tell the senses of `passages` apart, and save it in `out`.
 
+    `glosses` has vectors of length 1 for some or all of the senses, from any sentence encoder.
+    """
+    glosses = glosses or {}
+    described = asdict(start.shape), asdict(training)
+    key = digest(_FORMAT, start.revision, described, passages, held_out, sorted(glosses))
+    about = {"format": _FORMAT, "key": key, "model": start.name, "revision": start.revision}
 
-def _write_record(out: Path, record: dict) -> None:
-    draft = out / f".{_RECORD}.{os.getpid()}"
-    draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    draft.replace(out / _RECORD)
+    def work(state: Path) -> dict[str, Any]:
+        from semasia.encoders import runtime
+        from semasia.encoders.sense_training import SenseTrainer
+
+        with runtime.threads(jobs):
+            trainer = SenseTrainer(start, passages, glosses, training, device)
+            outcome = trainer.run(held_out, state, save_every)
+        adapters.save(trainer.weights(), start, out / adapters.FILE)
+        return asdict(outcome)
+
+    place = Workplace(out, "training.json", "train")
+    return Trained(**place.finish({**about, "training": asdict(training)}, work))

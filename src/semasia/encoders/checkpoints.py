@@ -24,6 +24,13 @@ class Checkpoint:
     """The Hub's commit, or a hash of the folder's content."""
 
     @property
+    def pinned_name(self) -> str:
+        """A name under which these same files are found from anywhere."""
+        if Path(self.name).expanduser().is_dir():
+            return str(self.folder.resolve())
+        return f"{self.name.partition('@')[0]}@{self.revision}"
+
+    @property
     def depth(self) -> int:
         """The number of layers above the embeddings."""
         try:
@@ -37,29 +44,41 @@ class Checkpoint:
 
 
 def locate(name: str) -> Checkpoint:
-    """The model in the folder `name`, or else the Hub's, which is downloaded the first time."""
+    """The model in the folder `name`, or else the Hub's, which is downloaded the first time.
+
+    `NAME@COMMIT` is that version of a model on the Hub.
+    """
     require("encoders", "torch", "transformers", purpose="Running an encoder")
     folder = Path(name).expanduser()
     if folder.is_dir():
         _check_complete(name, folder)
         files = _matching(folder, _WEIGHTS + _VOCABULARIES + _SETTINGS)
         return Checkpoint(name, folder, digest({file.name: file_digest(file) for file in files}))
-    if folder.exists() or folder.is_absolute() or name.startswith(".") or name.count("/") > 1:
+    if (
+        folder.exists()
+        or folder.is_absolute()
+        or name.startswith(".")
+        or name.partition("@")[0].count("/") > 1
+    ):
         raise SemasiaError(
             f"The model '{name}' is not a folder. Give the folder that holds config.json, or a "
             "name on the Hugging Face Hub such as FacebookAI/xlm-roberta-base."
         )
-    folder = _downloaded_before(name) or _download(name)
+    repository, at, revision = name.partition("@")
+    if at and not revision:
+        raise SemasiaError(f"The model '{name}' has no commit after its @. Add one, or drop the @.")
+    version = repository, revision or None
+    folder = _downloaded_before(*version) or _download(name, *version)
     _check_complete(name, folder)
     return Checkpoint(name, folder, folder.name)
 
 
-def _downloaded_before(name: str) -> Path | None:
+def _downloaded_before(repository: str, revision: str | None) -> Path | None:
     """Asking no server keeps the revision fixed, and works offline."""
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        config = try_to_load_from_cache(name, "config.json")
+        config = try_to_load_from_cache(repository, "config.json", revision=revision)
     except ValueError:
         return None
     if isinstance(config, str) and not _lacking(Path(config).parent):
@@ -67,13 +86,17 @@ def _downloaded_before(name: str) -> Path | None:
     return None
 
 
-def _download(name: str) -> Path:
+def _download(name: str, repository: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
         for weights in _WEIGHTS:
             wanted = [weights, *_VOCABULARIES, *_SETTINGS]
-            folder = Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*"))
+            folder = Path(
+                snapshot_download(
+                    repository, revision=revision, allow_patterns=wanted, ignore_patterns="*/*"
+                )
+            )
             if any(folder.glob(weights)):
                 break
     except Exception as error:  # The Hub's client lets errors of its HTTP library through.

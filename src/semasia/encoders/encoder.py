@@ -4,10 +4,12 @@ import threading
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from semasia.encoders import adapters
 from semasia.encoders.checkpoints import Checkpoint, locate
 from semasia.encoders.context import Context
 from semasia.encoders.settings import Settings, SubstituteSettings
@@ -17,6 +19,8 @@ from semasia.support.errors import SemasiaError
 if TYPE_CHECKING:
     from semasia.encoders.masking import Guesser
     from semasia.encoders.network import Network
+
+_Asked = TypeVar("_Asked", Settings, SubstituteSettings)
 
 _VERSION = 1
 _ONE_AT_A_TIME = threading.Lock()
@@ -33,7 +37,9 @@ class Encoder:
     """Turns uses into use vectors."""
 
     def __init__(self, model: str, settings: Settings, jobs: int | None = None) -> None:
-        self.checkpoint = locate(model)
+        """`model` is a Hub name, a folder, or one of the trained models that semasia ships."""
+        found = adapters.find(model)
+        self.checkpoint, self._adapter, self.revision = found.base, found.adapter, found.revision
         depth, layers = self.checkpoint.depth, settings.layers
         if not layers or not all(-depth - 1 <= layer <= depth for layer in layers):
             raise SemasiaError(
@@ -65,7 +71,8 @@ class Encoder:
         """If there is a cluster, have it encode these lists side by side, into the cache."""
         if not executor.is_clustered():
             return
-        model, keyed = (self.checkpoint, self._settings), [(self._key(c), c) for c in lists]
+        model = self.checkpoint, self._resolved, self._adapter
+        keyed = [(self._key(contexts), contexts) for contexts in lists]
 
         def encode(item: tuple[Any, Sequence[Context]]) -> None:
             cache.arrays("use-vectors", item[0], lambda: _on_a_worker(*model, item[1]))
@@ -73,27 +80,38 @@ class Encoder:
         list(executor.spread(encode, [i for i in keyed if not cache.find("use-vectors", i[0])], 1))
 
     def _key(self, contexts: Sequence[Context]) -> Any:
-        return [_VERSION, self.checkpoint.revision, asdict(self._settings), list(contexts)]
+        return [_VERSION, self.revision, asdict(self._resolved), list(contexts)]
+
+    @cached_property
+    def _resolved(self) -> Settings:
+        return _with_precision(self._settings)
 
     @cached_property
     def _network(self) -> "Network":
         from semasia.encoders.network import Network
 
-        return Network(self.checkpoint, self._settings)
+        return Network(self.checkpoint, self._resolved, self._adapter)
+
+
+def _with_precision(settings: _Asked) -> _Asked:
+    """With `auto` resolved, since machines that share a cache may differ in it."""
+    from semasia.encoders.runtime import choose_precision
+
+    return replace(settings, precision=choose_precision(settings.precision, settings.device))
 
 
 def _on_a_worker(
-    checkpoint: Checkpoint, settings: Settings, contexts: Sequence[Context]
+    checkpoint: Checkpoint, settings: Settings, adapter: Path | None, contexts: Sequence[Context]
 ) -> dict[str, np.ndarray]:
     with _ONE_AT_A_TIME:  # a tokenizer, and torch's number of threads, cannot be shared
-        return _kept_network(checkpoint, settings).encode(contexts, executor.cores())
+        return _kept_network(checkpoint, settings, adapter).encode(contexts, executor.cores())
 
 
 @lru_cache(maxsize=1)
-def _kept_network(checkpoint: Checkpoint, settings: Settings) -> "Network":
+def _kept_network(checkpoint: Checkpoint, settings: Settings, adapter: Path | None) -> "Network":
     from semasia.encoders.network import Network
 
-    return Network(checkpoint, settings)
+    return Network(checkpoint, settings, adapter)
 
 
 class Substituter:
@@ -101,7 +119,7 @@ class Substituter:
 
     def __init__(self, model: str, settings: SubstituteSettings, jobs: int | None = None) -> None:
         self.checkpoint = locate(model)
-        self._settings, self._jobs = settings, jobs
+        self._settings, self._jobs = _with_precision(settings), jobs
 
     def substitutes(self, contexts: Sequence[Context]) -> np.ndarray:
         """For each use, the ids of the likeliest pieces, likeliest first."""

@@ -1,6 +1,7 @@
 """The forward pass: contexts in, one vector each out."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -8,8 +9,11 @@ import torch
 from semasia.encoders import runtime
 from semasia.encoders.checkpoints import Checkpoint
 from semasia.encoders.context import Context
+from semasia.encoders.int8 import quantise
+from semasia.encoders.low_rank import merge
 from semasia.encoders.pieces import Cutter, Window, batches
 from semasia.encoders.settings import Settings
+from semasia.support.errors import SemasiaError
 from semasia.support.parallel import available_cores, in_parallel
 
 # Pieces per batch: a CPU is fastest while the activations stay in its cache.
@@ -23,16 +27,23 @@ _MOST_WORKERS = 4
 class Network:
     """A loaded model that averages some layers' states over the target's pieces."""
 
-    def __init__(self, checkpoint: Checkpoint, settings: Settings) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, settings: Settings, adapter: Path | None = None
+    ) -> None:
         self._layers, self._context_weight = settings.layers, settings.context_weight
         self._device = runtime.choose_device(settings.device)
         dtype = runtime.choose_dtype(settings.precision, self._device)
-        try:
-            self._model = runtime.load_stack(checkpoint, max(self._layers), dtype).to(self._device)
-        except torch.OutOfMemoryError:
-            raise runtime.out_of_memory(self._device) from None
-        self._budget = _CPU_BUDGET if self._device.type == "cpu" else _GPU_BUDGET
+        model = runtime.load_stack(checkpoint, max(self._layers), dtype)
         tokenizer = runtime.load_tokenizer(checkpoint)
+        if adapter:
+            merge(model, adapter)
+        if settings.precision == "int8":
+            quantise(model, tokenizer)
+        try:
+            self._model = model.to(self._device)
+        except RuntimeError as error:
+            raise runtime.explained(error, self._device) from None
+        self._budget = _CPU_BUDGET if self._device.type == "cpu" else _GPU_BUDGET
         longest = runtime.longest_input(self._model.config, tokenizer)
         self._cutter = Cutter(tokenizer, longest, settings.window, settings.marks)
         self._padding = tokenizer.pad_token_id or 0
@@ -63,9 +74,9 @@ class Network:
         if size <= self._budget or len(windows) == 1:
             try:
                 return self._forward(windows)
-            except torch.OutOfMemoryError:
-                if len(windows) == 1:
-                    raise runtime.out_of_memory(self._device) from None
+            except RuntimeError as error:
+                if len(windows) == 1 or not runtime.is_out_of_memory(error):
+                    raise runtime.explained(error, self._device) from None
                 self._budget = size // 2
         half = len(windows) // 2
         return np.concatenate([self._fitted(windows[:half]), self._fitted(windows[half:])])
@@ -87,4 +98,9 @@ class Network:
         ).hidden_states
         pool = torch.from_numpy(weights).to(self._device)[:, None]
         pooled = torch.stack([pool @ states[layer].float() for layer in self._layers]).mean(0)
+        if not pooled.isfinite().all():  # NaN is kept for a target that has no piece
+            raise SemasiaError(
+                "The model's states are not finite numbers. Set encoder.precision=float32; if "
+                "they still are not, its weights are damaged."
+            )
         return pooled[:, 0].cpu().numpy()

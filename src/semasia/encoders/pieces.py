@@ -53,6 +53,16 @@ class Cutter:
         rows = zip(prepared, encoded["input_ids"], encoded["offset_mapping"], strict=True)
         return [self._window(*row) for row in rows]
 
+    def pieces_in(
+        self, start: int, end: int, ids: list[int], offsets: list[tuple[int, int]]
+    ) -> list[int]:
+        """The positions of the pieces that spell a span of characters."""
+        return [
+            position
+            for position, (first, last) in enumerate(offsets)
+            if first < end and last > start and ids[position] not in self._blank
+        ]
+
     def _prepare(self, context: Context) -> Context:
         reach = (self._width + 1) * _CHARACTERS_PER_PIECE
         context = self._as_text(
@@ -70,11 +80,7 @@ class Cutter:
     def _window(self, context: Context, ids: list[int], offsets: list[tuple[int, int]]) -> Window:
         start = len(context.before)
         end = start + len(context.target)
-        own = [
-            position
-            for position, (first, last) in enumerate(offsets)
-            if first < end and last > start and ids[position] not in self._blank
-        ]
+        own = self.pieces_in(start, end, ids, offsets)
         if not own or own[-1] - own[0] >= self._room:
             return Window([], [], range(0), False)
         wanted_left = min(own[0], self._width)

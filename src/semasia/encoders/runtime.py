@@ -12,6 +12,10 @@ from semasia.support.errors import SemasiaError, some
 
 # Families with nothing after their last layer, so that a shorter stack gives the same states.
 _CUTTABLE = {"bert", "camembert", "deberta-v2", "distilbert", "electra", "roberta", "xlm-roberta"}
+_POSITIONS_FROM_TWO = {
+    *("camembert", "data2vec-text", "ibert", "longformer", "luke", "mpnet", "roberta"),
+    *("roberta-prelayernorm", "xlm-roberta", "xlm-roberta-xl", "xmod"),
+}
 
 
 def choose_device(name: str) -> torch.device:
@@ -31,15 +35,34 @@ def choose_device(name: str) -> torch.device:
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     """For `auto`, bfloat16 only where the hardware has it: emulated, it is slower than float32.
 
-    Older CUDA cards get float16.
+    float16 is never chosen, since some models overflow in it. int8 starts from float32.
     """
+    if precision == "int8":
+        if device.type != "cpu":
+            raise SemasiaError(
+                f"The precision int8 is for processors, and the device is {device}. Choose the "
+                "precision auto or the device cpu."
+            )
+        return torch.float32
     if precision != "auto":
         return getattr(torch, precision)
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.bfloat16 if native else torch.float16
-    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+def choose_precision(precision: str, device: str) -> str:
+    """What `auto` comes to on this machine."""
+    if precision != "auto":
+        return precision
+    return str(choose_dtype(precision, choose_device(device))).removeprefix("torch.")
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """Apple's MPS raises a plain RuntimeError."""
+    return isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error).lower()
 
 
 def out_of_memory(device: torch.device) -> SemasiaError:
@@ -48,6 +71,11 @@ def out_of_memory(device: torch.device) -> SemasiaError:
         f"The model does not fit in the memory of {device}. Close other programs that use it, or "
         "choose a smaller model or the device cpu."
     )
+
+
+def explained(error: RuntimeError, device: torch.device) -> Exception:
+    """`out_of_memory` if that is the cause, and otherwise the error itself."""
+    return out_of_memory(device) if is_out_of_memory(error) else error
 
 
 @contextmanager
@@ -108,6 +136,8 @@ def longest_input(config: Any, tokenizer: Any) -> int:
     """Pieces the model can read at once. RoBERTa's family keeps two positions for itself."""
     positions = getattr(config, "max_position_embeddings", 512)
     stated = tokenizer.model_max_length
+    if config.model_type in _POSITIONS_FROM_TWO:
+        return min(stated, positions - 2)
     return stated if stated <= positions else positions - 2
 
 

@@ -54,3 +54,47 @@ class Adaptation:
     loss_after: float
     resumed_at: int
     """Steps that an earlier run had already taken."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape:
+    """What a word-in-context model reads, and where its adapter sits."""
+
+    layers: int
+    """The base model is cut after this layer, whose states make the use vector."""
+    frozen: int = 0
+    """The lowest layers, which stay as they are."""
+    rank: int = 16
+    window: int = 16
+    context_weight: float = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class SenseTraining:
+    """Everything but the uses and the starting model that decides an adapter's weights."""
+
+    epochs: int = 3
+    batch_size: int = 32
+    """Passages per step."""
+    learning_rate: float = 3e-4
+    gloss_weight: float = 0.5
+    lemma_share: float = 0.5
+    """Of the targets, those that are shown as their lemmas."""
+    misread_share: float = 0.15
+    """Of the passages, those that are shown with a scanner's errors."""
+    precision: str = "float32"
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What training an adapter did.
+
+    An AUC is how often a held-out pair of uses with one sense is closer than a pair with two.
+    """
+
+    steps: int
+    uses: int
+    auc_before: float | None
+    auc_after: float | None
+    resumed_at: int

@@ -6,31 +6,25 @@ thirds of a multilingual model, and a corpus in one language would touch few of 
 """
 
 import math
-import signal
-import threading
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from safetensors import safe_open
-from safetensors.torch import save_file
 
 from semasia.encoders import runtime
 from semasia.encoders.checkpoints import Checkpoint
 from semasia.encoders.context import Context
 from semasia.encoders.pieces import as_text, frame
 from semasia.encoders.settings import Adaptation, Training
+from semasia.encoders.steps import Stepper
 from semasia.support.errors import SemasiaError
 from semasia.support.hashing import generator
-from semasia.support.progress import progress
 
 _MASKED_SHARE = 0.15
-_WARM_UP_SHARE = 0.06
 _MOST_HELD_OUT, _HELD_OUT_AT_ONCE = 64, 4
 
 
@@ -50,8 +44,8 @@ class Trainer:
         torch.manual_seed(training.seed)  # for a head that the checkpoint lacks
         self._model = runtime.load_masked_model(checkpoint).to(self._device)
         self._model.get_input_embeddings().requires_grad_(False)
-        self._trained = {n: p for n, p in self._model.named_parameters() if p.requires_grad}
-        self._optimiser = torch.optim.AdamW(self._trained.values(), weight_decay=0.01)
+        trained = {n: p for n, p in self._model.named_parameters() if p.requires_grad}
+        self._stepper = Stepper(trained, training.learning_rate)
         self._parts = 1  # of a batch, so that each fits in memory
         self._frame = frame(self._tokenizer)
         length = min(training.length, runtime.longest_input(self._model.config, self._tokenizer))
@@ -66,24 +60,14 @@ class Trainer:
         steps = training.epochs * per_epoch
         steps = min(steps, training.max_steps or steps)
         loss_before = self._held_out_loss(held_out)
-        file = state / "state.safetensors"
-        first = self._restore(file) if file.exists() else 0
-        saved = time.monotonic()
-        with progress("Training", steps, "steps") as bar, _postponed_interrupt() as interrupted:
-            bar.update(first)
-            for step in range(first, steps):
-                epoch, place = divmod(step, per_epoch)
-                if step == first or place == 0:
-                    shuffled = generator(training.seed, "epoch", epoch).permutation(kept)
-                self._step(
-                    shuffled[place * training.batch_size :][: training.batch_size], step, steps
-                )
-                bar.update()
-                if interrupted.is_set() or time.monotonic() - saved >= save_every:
-                    self._store(file, step + 1)
-                    saved = time.monotonic()
-                if interrupted.is_set():
-                    raise KeyboardInterrupt
+
+        def gradients(step: int) -> float:
+            epoch, place = divmod(step, per_epoch)
+            rows = shuffled(epoch)[place * training.batch_size :][: training.batch_size]
+            return self._fitted(rows, step)
+
+        shuffled = lru_cache(1)(lambda n: generator(training.seed, "epoch", n).permutation(kept))
+        first = self._stepper.run(gradients, steps, state, save_every)
         pieces = int(self.passages.size)
         return Adaptation(steps, pieces, loss_before, self._held_out_loss(held_out), first)
 
@@ -92,23 +76,13 @@ class Trainer:
             self._model.save_pretrained(folder)
             self._tokenizer.save_pretrained(folder)
 
-    def _step(self, rows: np.ndarray, step: int, steps: int) -> None:
-        warm_up = math.ceil(steps * _WARM_UP_SHARE)
-        share = min((step + 1) / warm_up, (steps - step) / max(steps - warm_up, 1))
-        self._optimiser.param_groups[0]["lr"] = self._training.learning_rate * share
+    def _fitted(self, rows: np.ndarray, step: int) -> float:
         self._model.train()
         while (loss := self._gradients(rows, step)) is None:
             if self._parts >= len(rows):
                 raise runtime.out_of_memory(self._device)
             self._parts *= 2
-        if not math.isfinite(loss):
-            raise SemasiaError(
-                f"Training broke down at step {step + 1}. Start again in another folder with a "
-                "smaller --learning-rate."
-            )
-        torch.nn.utils.clip_grad_norm_(self._trained.values(), 1.0)
-        self._optimiser.step()
-        self._optimiser.zero_grad()
+        return loss
 
     def _gradients(self, rows: np.ndarray, step: int) -> float | None:
         """The batch's loss, with its gradients summed over parts; None if memory ran out."""
@@ -120,8 +94,10 @@ class Trainer:
                 loss = self._loss(part, random) * (len(part) / len(rows))
                 loss.backward()
                 total += loss.item()
-        except torch.OutOfMemoryError:
-            self._optimiser.zero_grad()
+        except RuntimeError as error:
+            if not runtime.is_out_of_memory(error):
+                raise
+            self._stepper.optimiser.zero_grad()
             return None
         return total
 
@@ -161,28 +137,6 @@ class Trainer:
             logits = self._model(input_ids=ids, attention_mask=torch.ones_like(ids)).logits
         return torch.nn.functional.cross_entropy(logits[0].float(), answers)
 
-    def _store(self, file: Path, steps_taken: int) -> None:
-        tensors = {}
-        for name, parameter in self._trained.items():
-            for kind, tensor in {"weight": parameter, **self._optimiser.state[parameter]}.items():
-                tensors[f"{name}/{kind}"] = tensor.detach().cpu().contiguous()
-        file.parent.mkdir(exist_ok=True)
-        draft = file.with_suffix(".draft")
-        save_file(tensors, draft, {"steps": str(steps_taken)})
-        draft.replace(file)
-
-    def _restore(self, file: Path) -> int:
-        with safe_open(file, "pt") as stored, torch.no_grad():
-            for key in stored.keys():  # noqa: SIM118 (it is not a dict)
-                name, kind = key.split("/")
-                parameter, tensor = self._trained[name], stored.get_tensor(key).clone()
-                if kind == "weight":
-                    parameter.copy_(tensor)
-                else:
-                    on = "cpu" if kind == "step" else self._device
-                    self._optimiser.state[parameter][kind] = tensor.to(on)
-            return int(stored.metadata()["steps"])
-
 
 def _passages(tokenizer: Any, texts: Iterable[str], length: int) -> np.ndarray:
     """The texts' pieces end to end, in rows of `length`."""
@@ -199,25 +153,3 @@ def _passages(tokenizer: Any, texts: Iterable[str], length: int) -> np.ndarray:
             "Give more text."
         )
     return pieces[: len(pieces) // length * length].reshape(-1, length)
-
-
-@contextmanager
-def _postponed_interrupt() -> Iterator[threading.Event]:
-    """Note Ctrl-C instead of raising it, so that no half-updated weights are saved.
-
-    A second Ctrl-C acts at once.
-    """
-    interrupted = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupted
-        return
-
-    def note(number: int, frame: object) -> None:
-        interrupted.set()
-        signal.signal(signal.SIGINT, usual)
-
-    usual = signal.signal(signal.SIGINT, note)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, usual)
