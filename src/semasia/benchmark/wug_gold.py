@@ -3,8 +3,9 @@
 import logging
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
@@ -17,6 +18,7 @@ Gold = tuple[dict[str, float], dict[str, float]]
 """Labels and scores by word; either may be empty."""
 
 _NOISE = "-1"
+_ONE_SENSE = 2.5  # on DURel's scale of 1 to 4, as in DWUG
 _USE_COLUMNS = ("identifier", "grouping")
 
 
@@ -114,18 +116,10 @@ def _from_judgments(folder: Path, groupings: Sequence[str] | None) -> Gold:
     uses = sampled_uses(folder, groupings) if files else {}
     for word, file in files.items():
         sides = {name: use.period for name, use in uses.get(word, {}).items()}
-        judged: dict[frozenset[str], dict[object, list[float]]] = defaultdict(dict)
-        for row in wug.table(file, ("identifier1", "identifier2", "judgment")):
-            pair = row("identifier1"), row("identifier2")
-            judgment = parse_number(row("judgment"))  # 0 is "cannot decide"
-            if {sides.get(use) for use in pair} == {0, 1} and judgment and judgment > 0:
-                own = judged[frozenset(pair)].setdefault(row("annotator").strip() or row.line, [])
-                own.append(judgment)
-                if len(own) > 1:
-                    repeats.append(f"{file}, line {row.line}")
-        if judged:
-            medians = [np.median(list(map(np.median, by.values()))) for by in judged.values()]
-            scores[word] = -float(np.mean(medians))
+        judged = _median_judgments(file, repeats).items()
+        across = [value for pair, value in judged if {sides.get(use) for use in pair} == {0, 1}]
+        if across:
+            scores[word] = -float(np.mean(across))
     if repeats:
         logging.getLogger("semasia").warning(
             "Found %s of a pair that the same annotator had judged before, and counted each "
@@ -134,6 +128,46 @@ def _from_judgments(folder: Path, groupings: Sequence[str] | None) -> Gold:
             printable(some(repeats, 3)),
         )
     return {}, scores
+
+
+def _median_judgments(file: Path, repeats: list[str]) -> dict[frozenset[str], float]:
+    """Over annotators. The places where one judges a pair again are added to `repeats`."""
+    judged: dict[frozenset[str], dict[object, list[float]]] = defaultdict(dict)
+    for row in wug.table(file, ("identifier1", "identifier2", "judgment")):
+        judgment = parse_number(row("judgment"))  # 0 is "cannot decide"
+        if judgment and judgment > 0:
+            pair = frozenset((row("identifier1"), row("identifier2")))
+            own = judged[pair].setdefault(row("annotator").strip() or row.line, [])
+            own.append(judgment)
+            if len(own) > 1:
+                repeats.append(f"{file}, line {row.line}")
+    return {pair: median(map(median, by.values())) for pair, by in judged.items()}
+
+
+def judged_senses(folder: Path) -> dict[str, dict[str, str]]:
+    """By word, a sense for each use that was judged against another."""
+    files = wug.word_files(folder, "judgments")
+    return {word: _grouped(_median_judgments(file, [])) for word, file in files.items()}
+
+
+def _grouped(judged: Mapping[frozenset[str], float]) -> dict[str, str]:
+    """Greedy correlation clustering: groups merge while their judgments lie above the border.
+
+    >>> _grouped({frozenset("ab"): 4, frozenset("bc"): 3, frozenset("ac"): 1, frozenset("cd"): 3})
+    {'a': '0', 'b': '0', 'c': '2', 'd': '2'}
+    """
+    pairs = {pair: value for pair, value in judged.items() if len(pair) == 2}
+    numbers = {use: n for n, use in enumerate(sorted(set().union(*pairs)))}
+    ties, groups = np.zeros((len(numbers), len(numbers))), np.arange(len(numbers))
+    for pair, value in pairs.items():
+        one, other = (numbers[use] for use in pair)
+        ties[one, other] = ties[other, one] = value - _ONE_SENSE
+    while ties.max(initial=0) > 0:
+        kept, gone = np.unravel_index(ties.argmax(), ties.shape)
+        ties[kept] = ties[:, kept] = ties[kept] + ties[gone]
+        ties[gone] = ties[:, gone] = ties[kept, kept] = 0
+        groups[groups == gone] = kept
+    return {use: str(groups[number]) for use, number in numbers.items()}
 
 
 def _several(path: Path, names: Sequence[str]) -> SemasiaError:

@@ -12,7 +12,7 @@ from semasia.cli.cache import cache
 from semasia.cli.compare import compare, demo, timeline
 from semasia.cli.corpus import concordance, inspect, prepare
 from semasia.cli.gold import evaluate, gold, sample
-from semasia.cli.models import adapt
+from semasia.cli.models import adapt, train
 from semasia.cli.results import explain, report
 from semasia.support.errors import SemasiaError, printable
 from semasia.support.version import __version__
@@ -31,6 +31,7 @@ COMMANDS = (
     evaluate,
     bench,
     adapt,
+    train,
     recipes,
     cache,
 )

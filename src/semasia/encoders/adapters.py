@@ -65,7 +65,8 @@ def find(name: str) -> Model:
             about = json.loads((stored.metadata() or {})["semasia"])
         if about["format"] > _FORMAT:
             raise SemasiaError(f"{file} is from a newer semasia. Upgrade it to use this model.")
-        shape, base_name, revision = msgspec.convert(about["shape"], Shape), *about["base"]
+        shape = msgspec.convert(about["shape"], Shape)
+        base_name, revision = msgspec.convert(about["base"], tuple[str, str])
     except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
         raise SemasiaError(
             f"{file} is damaged or not from `semasia train` ({first_line(error)}). Copy or train "

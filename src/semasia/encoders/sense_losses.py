@@ -49,7 +49,7 @@ class Objective(torch.nn.Module):
         size = len(next(iter(glosses.values()), [0]))
         table = np.array([glosses.get(sense, np.zeros(size)) for _, sense in senses], np.float32)
         self.register_buffer("glosses", torch.from_numpy(table), persistent=False)
-        self._glossed = table.any(axis=1)
+        self._glossed = np.count_nonzero(table, axis=1) > 0
         self._gloss_weight = gloss_weight
         self.border = torch.nn.Parameter(torch.tensor(0.5))
         self.to_gloss = torch.nn.Parameter(torch.randn(size, width) * 0.1 / width**0.5)

@@ -1,4 +1,4 @@
-"""Tables of senses that people fill in: dictionary examples, and labels for sampled uses."""
+"""Tables of senses that people fill in: examples, labelled uses, and labels for a sample."""
 
 import re
 import unicodedata
@@ -23,6 +23,11 @@ _COLUMNS = {
     "sense": ("sense", "senseid", "meaning"),
     "word": ("word", "lemma", "target", "headword"),
     "example": ("example", "examples", "sentence", "quotation", "context", "text"),
+}
+_USE_COLUMNS = {
+    "text": ("text", "context", "sentence", "example", "quotation"),
+    "pos": ("pos", "upos", "partofspeech"),
+    **{name: (name,) for name in ("start", "end", "left", "keyword", "right")},
 }
 _MARKED = regex.compile(r"(\*+)([^*\s](?:[^*]*[^*\s])?)\1")
 _TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -80,19 +85,71 @@ def read_examples(path: Path, lemma_of: Callable[[str], str]) -> list[Example]:
         text = unicodedata.normalize("NFC", " ".join(str(row["example"] or "").split()))
         if not (word and sense and text):
             raise SemasiaError(f"{origin} lacks a word, a sense or an example. Fill in all three.")
-        if marked := _MARKED.search(text):
-            parts = text[: marked.start()], marked[2], text[marked.end() :]
-        elif found := _find(untagged(word).partition("/")[0], text, lemma_of):
-            parts = text[: found.start()], found[0], text[found.end() :]
-        else:
-            raise SemasiaError(
-                f"{origin}: '{word}' is not in '{shorten(text, 60)}'. Put asterisks around its "
-                "form, as in 'two *mice* ran'."
-            )
-        examples.append(Example(word, sense, *parts))
+        examples.append(Example(word, sense, *_cut(origin, word, text, lemma_of)))
     if not examples:
         raise SemasiaError(f"{path} holds no examples. Add a row for each, below the header.")
     return examples
+
+
+def read_labelled_uses(
+    path: Path, lemma_of: Callable[[str], str], encoding: str | None = None
+) -> list[Example]:
+    """The rows with a sense. A word with a `pos` is named `word/POS`.
+
+    A use is a text with the word's `start` and `end` in characters, or `left`, `keyword` and
+    `right`, or a text as in `read_examples`.
+    """
+    uses = []
+    needed = {role: _COLUMNS[role] for role in ("sense", "word")}
+    for origin, row in rows_by_role(path, needed, _USE_COLUMNS, encoding):
+        word, sense, text = tidy(row["word"]), sense_name(row["sense"]), str(row["text"] or "")
+        if sense in _NO_SENSE:
+            continue
+        if not (word and (text or tidy(row["keyword"]))):
+            raise SemasiaError(
+                f"{origin} lacks a word or a text. Fill in the column word, and either text or "
+                "left, keyword and right."
+            )
+        if tidy(row["keyword"]):
+            parts = f"{tidy(row['left'])} ", tidy(row["keyword"]), f" {tidy(row['right'])}"
+        elif tidy(row["start"]) or tidy(row["end"]):
+            parts = _cut_at(origin, text, tidy(row["start"]), tidy(row["end"]))
+        else:
+            parts = _cut(origin, word, unicodedata.normalize("NFC", text), lemma_of)
+        pos = tidy(row["pos"]).upper()
+        uses.append(Example(f"{word}/{pos}" if pos else word, sense, *parts))
+    if not uses:
+        raise SemasiaError(f"{path} has no labels. Fill in its column 'sense' and save it.")
+    return uses
+
+
+def _cut_at(origin: str, text: str, start: str, end: str) -> tuple[str, str, str]:
+    first, last = (int(n) if n.isdecimal() and len(n) < 10 else -1 for n in (start, end))
+    target = text[first:last] if 0 <= first < last <= len(text) else ""
+    if not target or target != target.strip() or _splits_a_word(text, first, last):
+        raise SemasiaError(
+            f"{origin}: start '{start}' and end '{end}' mark '{shorten(target, 30)}' in "
+            f"'{shorten(text, 60)}', which is no word. Count characters from 0, with the end just "
+            "past the word, or remove both columns."
+        )
+    return text[:first], target, text[last:]
+
+
+def _splits_a_word(text: str, start: int, end: int) -> bool:
+    """As offsets that count from 1, or in bytes, do. Scripts without case may have no spaces."""
+    edges = (text[max(0, at - 1) : at + 1] for at in (start, end))
+    return any(regex.fullmatch(r"\p{LC}\p{Ll}", edge) for edge in edges)
+
+
+def _cut(origin: str, word: str, text: str, lemma_of: Callable[[str], str]) -> tuple[str, str, str]:
+    if marked := _MARKED.search(text):
+        return text[: marked.start()], marked[2], text[marked.end() :]
+    if found := _find(untagged(word).partition("/")[0], text, lemma_of):
+        return text[: found.start()], found[0], text[found.end() :]
+    raise SemasiaError(
+        f"{origin}: '{word}' is not in '{shorten(text, 60)}'. Put asterisks around its "
+        "form, as in 'two *mice* ran'."
+    )
 
 
 def _find(word: str, text: str, lemma_of: Callable[[str], str]) -> "regex.Match[str] | None":

@@ -67,7 +67,7 @@ def transformer(
     target: Literal["lemma", "form", "marked"] = "lemma",
     standardise: bool = True,
     device: str = "auto",
-    precision: Literal["auto", "float32", "bfloat16"] = "auto",
+    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto",
 ) -> EncodedUses:
     """A Hugging Face encoder's states at the target, for up to `uses` uses in each period."""
     settings = Settings(
@@ -89,7 +89,7 @@ def transformer(
         resample=resample,
     )
     encoder = Encoder(_monolingual(job) if model == "monolingual" else model, settings, job.jobs)
-    job.revisions["model"] = encoder.checkpoint.revision[:12]
+    job.revisions["model"] = encoder.revision[:12]
     return EncodedUses(job, encoder, sampler, uses, standardise)
 
 
