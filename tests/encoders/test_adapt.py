@@ -34,15 +34,15 @@ def test_training_lowers_the_loss_and_gives_a_model_for_any_recipe(adapt, xlmr, 
 
 def test_an_interrupted_run_ends_with_the_same_weights(adapt, bert, tmp_path, monkeypatch):
     adapt(bert, "whole")
-    take_step = Trainer._step
+    take_step = Trainer._fitted
 
-    def interrupt_the_fifth(self, rows, step, steps):
+    def interrupt_the_fifth(self, rows, step):
         if step == 4:
             signal.raise_signal(signal.SIGINT)
-        take_step(self, rows, step, steps)
+        return take_step(self, rows, step)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Trainer, "_step", interrupt_the_fifth)
+        patch.setattr(Trainer, "_fitted", interrupt_the_fifth)
         assert "carries on" in adapt(bert, "broken").err
     assert "5 of them in an earlier run" in adapt(bert, "broken").out
     whole, broken = (load_file(tmp_path / out / "model.safetensors") for out in ("whole", "broken"))

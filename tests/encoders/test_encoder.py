@@ -9,8 +9,11 @@ from tiny_encoder import save_bert
 from transformers import AutoModel, AutoTokenizer
 
 from semasia import SemasiaError
+from semasia.encoders import runtime
+from semasia.encoders.checkpoints import locate
 from semasia.encoders.context import Context, top_up
 from semasia.encoders.encoder import Encoder
+from semasia.encoders.int8 import Int8Linear
 from semasia.encoders.network import Network
 from semasia.encoders.pieces import Cutter, batches
 from semasia.encoders.settings import Settings
@@ -217,3 +220,80 @@ def test_a_batch_is_halved_until_it_fits(bert, monkeypatch, empty_cache):
     room[0] = 0
     with pytest.raises(SemasiaError, match="does not fit in the memory"):
         encode(bert, [USE])
+
+
+def test_apples_way_to_run_out_of_memory_halves_the_batch_too(bert, monkeypatch, empty_cache):
+    forward, fault = Network._forward, ["MPS backend out of memory (MPS allocated: 9 GB)"]
+
+    def on_a_mac(self, windows):
+        if len(windows) > 1:
+            raise RuntimeError(fault[0])
+        return forward(self, windows)
+
+    monkeypatch.setattr(Network, "_forward", on_a_mac)
+    assert np.isfinite(encode(bert, [USE] * 4).vectors).all()
+    fault[0] = "something else"
+    with pytest.raises(RuntimeError, match="something else"):
+        encode(bert, [USE] * 5)
+
+
+def test_a_roberta_that_states_all_its_positions_is_still_cut_to_fit(xlmr, tmp_path):
+    folder = Path(shutil.copytree(xlmr, tmp_path / "model"))
+    stated = folder / "tokenizer_config.json"
+    stated.write_text(json.dumps(json.loads(stated.read_text()) | {"model_max_length": 66}))
+    vectors, cut = encode(str(folder), [Context("the " * 200, "mouse", " the" * 200)])
+    assert cut.all()
+    assert np.isfinite(vectors).all()
+
+
+def test_auto_is_cached_under_the_precision_that_it_came_to(bert, monkeypatch, empty_cache):
+    found = {}
+    for precision, native in (("float32", False), ("bfloat16", True)):
+        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda native=native: native)
+        found[precision] = encode(bert, [USE], precision="auto", device="cpu").vectors
+    assert not np.array_equal(*found.values())
+    monkeypatch.setattr(Network, "encode", None)
+    for precision, vectors in found.items():
+        assert np.array_equal(encode(bert, [USE], precision=precision, device="cpu")[0], vectors)
+
+
+def test_a_gpu_without_bfloat16_gets_float32(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: False)
+    assert runtime.choose_dtype("auto", torch.device("cuda")) == torch.float32
+    with pytest.raises(SemasiaError, match="int8 is for processors"):
+        runtime.choose_dtype("int8", torch.device("cuda"))
+
+
+def test_an_overflow_is_not_taken_for_a_dropped_target(bert):
+    network = Network(locate(bert), Settings(layers=(4,), precision="float32"))
+    network._model.encoder.layer[0].output.dense.bias.data[0] = torch.inf
+    with pytest.raises(SemasiaError, match="not finite"):
+        network.encode([USE], 1)
+
+
+def test_int8_stays_close_to_float32_in_spite_of_a_huge_dimension():
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(256, 64), torch.randn(50, 256)
+    inputs[:, 0] *= 100
+    layer.weight.data[:, 0] /= 100
+    inputs[::2] /= 30
+    outputs = []
+    for linear in (layer, Int8Linear(layer, inputs, trainable=True)):
+        given = inputs.clone().requires_grad_()
+        made = linear(given) - layer.bias.detach()
+        made.square().sum().backward()
+        outputs.append((made.detach(), given.grad))
+    for exact, rounded in zip(*outputs, strict=True):
+        assert torch.cosine_similarity(exact, rounded).min() > 0.99
+
+
+def test_a_commit_after_the_name_is_the_version_that_is_fetched(bert, tmp_path, monkeypatch):
+    def fetch(repository, revision, **options):
+        assert repository == "nobody/nothing"
+        return shutil.copytree(bert, tmp_path / (revision or "latest"))
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", fetch)
+    assert locate("nobody/nothing@abc123").revision == "abc123"
+    assert locate("nobody/nothing").pinned_name == "nobody/nothing@latest"
+    with pytest.raises(SemasiaError, match="no commit after"):
+        locate("nobody/nothing@")

@@ -68,6 +68,16 @@ class Shape:
     window: int = 16
     context_weight: float = 0.5
 
+    def settings(self, device: str = "auto", precision: str = "auto") -> Settings:
+        """Those that give the use vectors which training shaped."""
+        return Settings(
+            layers=(self.layers,),
+            window=self.window,
+            context_weight=self.context_weight,
+            device=device,
+            precision=precision,
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class SenseTraining:

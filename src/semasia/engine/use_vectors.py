@@ -52,28 +52,39 @@ class EncodedUses(UseVectors):
     """Encodes a word's uses when they are first asked for."""
 
     def __init__(
-        self, job: Job, encoder: Encoder, sampler: Sampler, uses: int, standardise: bool
+        self,
+        job: Job,
+        encoder: Encoder,
+        sampler: Sampler,
+        uses: int,
+        standardise: bool,
+        trained: bool = False,
     ) -> None:
+        self.trained = trained
+        """Whether the model was trained to tell senses apart."""
         self._job, self._encoder, self._sampler = job, encoder, sampler
         self._most, self._standardise = uses, standardise
         self._latest: tuple[int, list[Uses]] | None = None
 
-    def each(self, words: Sequence[int] | np.ndarray) -> Iterator[list[Uses]]:
-        scale = self._scale
+    def each(
+        self, words: Sequence[int] | np.ndarray, most: int | None = None
+    ) -> Iterator[list[Uses]]:
+        """With `most`, only so many of the uses that each period would give."""
+        scale, most = self._scale, min(most or self._most, self._most)
         corpus = self._job.corpus
-        sizes = np.minimum(corpus.use_counts[:, words], self._most).sum(axis=0)
+        sizes = np.minimum(corpus.use_counts[:, words], most).sum(axis=0)
         cut = lost = 0
         with progress("Encoding", int(sizes.sum()), "uses") as bar:
-            for (word, drawn), size in zip(
-                self._draw(words, self._most, ahead=True), sizes, strict=True
-            ):
+            for (word, drawn), size in zip(self._draw(words, most, ahead=True), sizes, strict=True):
                 uses, too_long = self._encode(drawn)
                 bar.update(int(size))
                 cut += too_long
                 lost += sum(len(part.positions) for part in drawn)
                 lost -= sum(len(part.positions) for part in uses)
-                self._latest = word, _rescaled(uses, scale)
-                yield self._latest[1]
+                uses = _rescaled(uses, scale)
+                if most == self._most:
+                    self._latest = word, uses
+                yield uses
         if len(words) == len(self._job.words):
             self._report(cut, lost)
 

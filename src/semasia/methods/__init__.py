@@ -10,13 +10,14 @@ from semasia.engine import decisions
 from semasia.engine.registry import PARTS, RECIPES, Function, RegisteredPart, find_recipe
 from semasia.engine.use_vectors import USE_VECTORS
 from semasia.engine.word_vectors import ALIGNED, DENSE, SPARSE, WORD_VECTORS
-from semasia.methods import baselines, clustering, contextual, discover, static, study
+from semasia.methods import baselines, clustering, contextual, discover, meaning, static, study
 from semasia.support.errors import SemasiaError, unknown
 
 __all__ = ["RECIPES", "SETS", "decisions", "find_recipe", "register"]
 
 RECIPES.update(
     **discover.recipes.RECIPES,
+    **meaning.recipes.RECIPES,
     **contextual.recipes.RECIPES,
     **baselines.recipes.RECIPES,
     **static.recipes.RECIPES,

@@ -1,0 +1,12 @@
+"""`meaning` and `meaning-fast`: comparisons with semasia's own word-in-context models.
+
+recipes  the two recipes
+parts    the encoder, the measure and the decision
+score    the measure's formula
+
+The models and their training are in `encoders`, from `adapters` on.
+"""
+
+from semasia.methods.meaning import parts, recipes
+
+__all__ = ["parts", "recipes"]
