@@ -241,6 +241,7 @@ def sampled_senses(
 
 def sense_source(job: Job, representation: Any) -> "ContextSource | EncoderSource":
     """The recipe's own use vectors if it has any, and otherwise those of the default recipe."""
+    from semasia.senses.induction import FOR_ENCODERS, FOR_TRAINED
     from semasia.senses.sources import REFERENCE_WORDS, ContextSource, EncoderSource
 
     vectors = getattr(representation, "use_vectors", representation)
@@ -248,6 +249,7 @@ def sense_source(job: Job, representation: Any) -> "ContextSource | EncoderSourc
         references = vectors.few_references(REFERENCE_WORDS)
         size = sum(len(part.positions) for uses in references for part in uses)
         if size >= _FEWEST_TO_STANDARDISE:
-            return EncoderSource(job.corpus, job.unit, job.seed, vectors.each, references)
+            settings = FOR_TRAINED if vectors.trained else FOR_ENCODERS
+            return EncoderSource(job.corpus, job.unit, job.seed, vectors.each, references, settings)
     contexts = vectors if isinstance(vectors, ContextUses) else quick_contexts(job)
     return ContextSource(job.corpus, job.unit, job.seed, contexts.space.vectors)

@@ -19,6 +19,7 @@ from semasia.support.hashing import generator
 from semasia.support.progress import progress
 
 _WORDS_PER_PASS = 256
+_FEWEST_DOCUMENTS = 5
 
 # Reference words are content words of middling frequency, as targets are.
 _REFERENCE_WORDS = 200
@@ -87,6 +88,11 @@ class EncodedUses(UseVectors):
                 yield uses
         if len(words) == len(self._job.words):
             self._report(cut, lost)
+
+    @property
+    def is_scaled(self) -> bool:
+        """Whether the vectors are standardised, which takes enough reference words."""
+        return self._scale is not None
 
     def of(self, word: int) -> list[Uses]:
         """One word's `Uses` in every period. For many words, `each` is faster."""
@@ -232,6 +238,18 @@ def _accent_twins(job: Job) -> list[tuple[str, str]]:
     scored = {vocabulary[word] for word in job.words}
     pairs = (pair for words in spellings.values() for pair in combinations(words, 2))
     return [pair for pair in pairs if not scored.isdisjoint(pair)]
+
+
+def independent_units(job: Job, uses: list[Uses]) -> list[np.ndarray]:
+    """Each use's independent unit: its document, if the periods have several."""
+    pairs = list(zip(job.corpus.periods, uses, strict=True))
+    if min(period.documents.height for period, _ in pairs) >= _FEWEST_DOCUMENTS:
+        return [period.document_of(part.positions) for period, part in pairs]
+    job.remark(
+        f"A period has fewer than {_FEWEST_DOCUMENTS} documents, so p values and intervals take "
+        "sentences as independent. They cannot tell a change from one writer's habits."
+    )
+    return [period.sentence_of(part.positions) for period, part in pairs]
 
 
 def _contexts(drawn: Sequence[Drawn]) -> list[Context]:

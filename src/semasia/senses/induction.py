@@ -3,7 +3,7 @@
 Likeness is measured against the corpus's ordinary words, so that a word may end with one sense.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,7 @@ FOR_CONTEXTS = InductionSettings(
 FOR_ENCODERS = InductionSettings(
     groups=15, neighbours=15, alike=1.32, age_allowance=0.0, sharpness=40
 )
+FOR_TRAINED = replace(FOR_ENCODERS)
 
 
 class ReferenceLevels(NamedTuple):

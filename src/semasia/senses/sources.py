@@ -11,7 +11,7 @@ from semasia.corpus.periods.quotations import written_forms
 from semasia.corpus.periods.split import SplitCorpus
 from semasia.corpus.periods.units import Attribution
 from semasia.encoders.sampling import Uses
-from semasia.senses.induction import FOR_CONTEXTS, FOR_ENCODERS, ReferenceLevels
+from semasia.senses.induction import FOR_CONTEXTS, InductionSettings, ReferenceLevels
 from semasia.senses.sample import Sample
 from semasia.spaces.collocates import context_words
 from semasia.spaces.space import unit_rows
@@ -145,7 +145,6 @@ class EncoderSource(Source):
     """The vectors that a recipe's encoder has made, standardised if the recipe did not."""
 
     basis: Literal["encoder"] = "encoder"
-    settings = FOR_ENCODERS
 
     def __init__(
         self,
@@ -154,9 +153,10 @@ class EncoderSource(Source):
         seed: int,
         encode: Callable[[np.ndarray], Iterator[list[Uses]]],
         references: list[list[Uses]],
+        settings: InductionSettings,
     ) -> None:
         super().__init__(corpus, unit, seed)
-        self._encode = encode
+        self._encode, self.settings = encode, settings
         stacked = np.concatenate([part.vectors for uses in references for part in uses])
         self._mean, self._deviation = stacked.mean(axis=0), np.maximum(stacked.std(axis=0), 1e-6)
         self.levels = self._measured(map(self.prepared, references))

@@ -17,7 +17,9 @@ _PERMUTATIONS = 999
 _JACKKNIFE_GROUPS = 10
 
 
-def permutation_p(earlier: Sample, later: Sample, random: np.random.Generator) -> float:
+def permutation_p(
+    earlier: Sample, later: Sample, random: np.random.Generator, permutations: int = _PERMUTATIONS
+) -> float:
     """How often documents dealt out to the periods at random lie as far apart as the real ones.
 
     The statistic is the squared distance between the periods' mean directions, without each
@@ -30,7 +32,7 @@ def permutation_p(earlier: Sample, later: Sample, random: np.random.Generator) -
     products, pairs = totals @ totals.T, np.outer(sizes, sizes).astype(float)
     np.fill_diagonal(products, 0)
     np.fill_diagonal(pairs, 0)
-    first = np.tile(np.arange(len(sizes)) < len(sums[0][1]), (_PERMUTATIONS + 1, 1)).astype(float)
+    first = np.tile(np.arange(len(sizes)) < len(sums[0][1]), (permutations + 1, 1)).astype(float)
     first[1:] = random.permuted(first[1:], axis=1)
     second = 1 - first
 

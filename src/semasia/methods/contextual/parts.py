@@ -7,11 +7,17 @@ import numpy as np
 from msgspec import Meta
 
 from semasia.encoders.encoder import Encoder
-from semasia.encoders.sampling import Sampler, Uses, Wording
+from semasia.encoders.sampling import Sampler, Wording
 from semasia.encoders.settings import Settings
 from semasia.engine.job import Job, Measure, Scores
 from semasia.engine.registry import Kind, NonNegative, Share, Whole, part
-from semasia.engine.use_vectors import ENCODED, USE_VECTORS, EncodedUses, UseVectors
+from semasia.engine.use_vectors import (
+    ENCODED,
+    USE_VECTORS,
+    EncodedUses,
+    UseVectors,
+    independent_units,
+)
 from semasia.statistics import thresholds
 from semasia.support.errors import SemasiaError
 from semasia.support.hashing import generator
@@ -24,7 +30,6 @@ _MONOLINGUAL = {
     "sv": "KB/bert-base-swedish-cased",
 }
 _WHOLE_SENTENCE = 512
-_FEWEST_DOCUMENTS = 5
 _FEWEST_REFERENCES = 8
 
 
@@ -175,7 +180,7 @@ def score_uses(
         values[row] = distance(*prepared)
         if np.isnan(values[row]):
             continue
-        units = _units(job, uses)
+        units = independent_units(job, uses)
         random = generator("permutations", job.seed, job.corpus.vocabulary[words[row]])
         p[row] = permutation_p((earlier, units[0]), (later, units[1]), random)
         if averaging:
@@ -192,18 +197,6 @@ def score_uses(
     columns = {"low": values - margins, "high": values + margins, "p": p}
     columns |= {"novelty": novel} if novelty else {}
     return Scores(values, columns=columns, detail=References(reference_scores))
-
-
-def _units(job: Job, uses: list[Uses]) -> list[np.ndarray]:
-    """Each use's independent unit: its document, if the periods have several."""
-    pairs = list(zip(job.corpus.periods, uses, strict=True))
-    if min(period.documents.height for period, _ in pairs) >= _FEWEST_DOCUMENTS:
-        return [period.document_of(part.positions) for period, part in pairs]
-    job.remark(
-        f"A period has fewer than {_FEWEST_DOCUMENTS} documents, so p values and intervals take "
-        "sentences as independent. They cannot tell a change from one writer's habits."
-    )
-    return [period.sentence_of(part.positions) for period, part in pairs]
 
 
 @part("decision", "above-references", takes=[REFERENCE_SCORES])

@@ -2,7 +2,8 @@
 
 recipes  the two recipes
 parts    the encoder, the measure and the decision
-score    the measure's formula
+score    the formula of the score
+survey   intervals and p values, and the rounds in which a whole vocabulary is read
 
 The models and their training are in `encoders`, from `adapters` on.
 """
