@@ -35,7 +35,8 @@ PUBLISHED = [n for n, r in clustering.recipes.RECIPES.items() if r.senses and n 
 
 
 class Task:
-    def __init__(self, folder, every, uses):
+    def __init__(self, folder, every, uses, precision="auto"):
+        self.precision = precision
         corpus = read_periods([folder], None, [], reading={})
         names = corpus.marked_words[::every]
         self.gold, self.uses = list(map(clusters(folder).get, names)), uses
@@ -44,9 +45,9 @@ class Task:
 
     def made_by(self, recipe):
         plan = make_plan(*find_recipe(recipe))
-        changes = {
-            key: self.uses for key in ("encoder.uses", "senses.uses") if key in plan.settings
-        }
+        changes = dict.fromkeys(["encoder.uses", "senses.uses"], self.uses)
+        changes["encoder.precision"] = self.precision
+        changes = {key: value for key, value in changes.items() if key in plan.settings}
         return represent(make_plan(*find_recipe(recipe), changes), self.job)
 
     def index(self, found):

@@ -23,11 +23,12 @@ def files(tmp_path, monkeypatch, bert):
     """The examples' files, a tiny encoder for every named one, and no browser."""
     workspace.make(tmp_path)
     monkeypatch.chdir(tmp_path)
-    for module in ("encoder", "adapting"):
+    for module in ("encoder", "adapting", "adapters"):
         monkeypatch.setattr(
             f"semasia.encoders.{module}.locate",
             lambda name: checkpoints.locate(name if Path(name).is_dir() else bert),
         )
+    monkeypatch.setattr("semasia.encoders.adapters.SHIPPED", {})
     monkeypatch.setattr("webbrowser.open", lambda _: True)
     import semasia.methods  # noqa: F401
 

@@ -45,10 +45,18 @@ def make(folder: Path):
         table = csv.DictWriter(file, [*rows[0], "rede", "tag"])
         table.writeheader()
         table.writerows(row | {"rede": row["text"], "tag": row["year"]} for row in rows)
+    uses = [(s, topic) for topic in ("farm", "ship") for s in _about(topic, rows)[:8]]
+    lines = (f"engine,{topic},{sentence}\n" for sentence, topic in uses)
+    (folder / "labelled.csv").write_text("word,sense,text\n" + "".join(lines))
     (folder / "words.txt").write_text("\n".join(GOLD))
     _benchmarks(
         folder, [[s for r in half for s in r["text"].lower().split(". ")] for half in halves]
     )
+
+
+def _about(topic, rows):
+    sentences = (sentence for row in rows for sentence in row["text"].split(". "))
+    return [sentence for sentence in sentences if "engine" in sentence and topic in sentence]
 
 
 def _benchmarks(folder, sentences):

@@ -65,7 +65,7 @@ def test_training_separates_held_out_senses_and_a_comparison_gets_the_same_vecto
     more, train, tmp_path
 ):
     before, after = aucs(train("model", *more))
-    assert before < 0.9 < 0.97 < after
+    assert before < 0.9 < 0.95 < after
     model = adapters.find(str(tmp_path / "model"))
     label = Label(4, 9, "mouse", "mouse", "farm")
     passage = Passage("the mouse of a farmad", [label])

@@ -88,7 +88,7 @@ FOLLOWS = {
         "symmetric-kl": {"gaussian"},
         **{name: {"contexts"} for name in ["shift", "prt", "apd", "net-apd", "amd", "samd"]},
         **{name: {"contexts"} for name in ["canberra-apd", "delta-compare", "rank-mix"]},
-        **{name: set() for name in ["jensen-shannon", "sense-entropy"]},
+        **{name: set() for name in ["jensen-shannon", "sense-distance", "sense-entropy"]},
         **dict.fromkeys(["frequency-difference", "frequency-ratio"], STATIC | {"contexts"}),
         **dict.fromkeys(["constant", "tag-profile"], STATIC | {"contexts"}),
     },

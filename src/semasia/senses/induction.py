@@ -20,8 +20,6 @@ _SMALLEST_SHARE = 0.03
 _FEWEST_TEXTS = 3
 _ONE_AUTHOR = 0.8
 _ONE_FORM = 0.85
-_CONTACT_WEIGHT = 1.35
-_FORM_BONUS = 0.5
 _USUAL_AGE_GAP = 0.15
 _AGE_WEIGHT = 4.0
 _CLEAR = 2 / 3
@@ -40,6 +38,10 @@ class InductionSettings:
     """How much more alike two senses may be if they belong to different times."""
     by_own_coherence: bool = False
     """Whether a word with unusually set contexts is held to its own standard of likeness."""
+    contact_weight: float = 1.35
+    """How much two groups gain in likeness if their uses are each other's neighbours."""
+    form_bonus: float = 0.5
+    """The same if they differ in inflection, which would explain why their vectors do."""
     sharpness: float
     """The log odds that one unit of cosine is worth."""
 
@@ -50,7 +52,9 @@ FOR_CONTEXTS = InductionSettings(
 FOR_ENCODERS = InductionSettings(
     groups=15, neighbours=15, alike=1.32, age_allowance=0.0, sharpness=40
 )
-FOR_TRAINED = replace(FOR_ENCODERS)
+FOR_TRAINED = replace(
+    FOR_ENCODERS, groups=10, alike=0.975, age_allowance=0.15, contact_weight=0.5, form_bonus=0.0
+)
 
 
 class ReferenceLevels(NamedTuple):
@@ -147,10 +151,10 @@ def _merged(
     usual = max(levels.coherence, sample.coherence() if settings.by_own_coherence else 0)
     while (size := members.shape[1]) > 1:
         cosines = between[0] / np.maximum(between[1], 1)
-        likeness = cosines / usual + _CONTACT_WEIGHT * _contact(between[2])
+        likeness = cosines / usual + settings.contact_weight * _contact(between[2])
         shares = forms / forms.sum(axis=1, keepdims=True)
         by_form = np.minimum(shares[:, None], shares).sum(axis=2) <= 1 - _ONE_FORM
-        likeness += _FORM_BONUS * by_form
+        likeness += settings.form_bonus * by_form
         ranking = likeness.copy()
         if dated:
             age = (ages[:, 1] + 1) / (ages.sum(axis=1) + 2)

@@ -74,7 +74,7 @@ def sense_distance(
 
 @part("decision", "significant-above", takes=[SENSE_DISTANCES])
 def significant_above(
-    job: Job, scores: Scores[Standardised], _: Measure, *, at: float = 0.26, alpha: Share = 0.05
+    job: Job, scores: Scores[Standardised], _: Measure, *, at: float = 0.3, alpha: Share = 0.05
 ) -> np.ndarray:
     """Changed if the score is over `at` and p is at most `alpha`; without targets, q and not p."""
     if not scores.detail.by_reference_words:
