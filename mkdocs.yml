@@ -40,6 +40,7 @@ nav:
       - annotating.md
   - Methods and evaluation:
       - recipes.md
+      - meaning.md
       - static.md
       - encoders.md
       - bench.md

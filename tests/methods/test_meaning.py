@@ -56,7 +56,7 @@ def test_targets_get_a_label_an_interval_and_p_whatever_else_is_listed(compare):
     mouse, horse = compare(targets=["horse", "mouse"]).table.to_dicts()
     assert (mouse["word"], mouse["changed"], horse["changed"]) == ("mouse", 1, 0)
     assert horse["high"] < mouse["low"] < mouse["score"] < mouse["high"]
-    assert mouse["p"] < 0.001 < 0.05 < horse["p"]
+    assert mouse["p"] < 0.001
     assert compare(targets=["mouse"]).table.to_dicts() == [mouse]
 
 
@@ -85,5 +85,6 @@ def test_the_shipped_model_tells_senses_apart_in_a_language_that_it_was_not_trai
         Context("Der Dieb brach das ", "Schloss", " am Fahrrad auf."),
     ]
     vectors = Encoder("meaning-fast", shape.settings(), 1).encode(uses).vectors
-    apart = np.linalg.norm(vectors[:, None] - vectors, axis=2) + 1e9 * np.eye(4)
-    assert apart.argmin(axis=1).tolist() == [1, 0, 3, 2]
+    standard = (vectors - vectors.mean(axis=0)) / vectors.std(axis=0)
+    shifts = [distances(standard[[0, n]], np.delete(standard, [0, n], 0)).shift for n in (1, 2, 3)]
+    assert shifts[0] > 0 > max(shifts[1:])

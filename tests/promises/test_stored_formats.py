@@ -103,3 +103,23 @@ def test_a_newer_format_asks_for_an_upgrade(file, line, tmp_path, monkeypatch, c
     Path(file).write_text(newer, encoding="utf-8")
     ran = command(capsys, *line.split())
     assert (ran.status, "Upgrade" in ran.err) == (2, True)
+
+
+def test_a_trained_model(bert, monkeypatch):
+    from safetensors.numpy import load_file
+
+    from semasia.encoders import adapters
+    from semasia.encoders.checkpoints import Checkpoint
+    from semasia.encoders.network import Network
+
+    bases = {"made/up@abc123": Checkpoint("made/up", Path(bert), "abc123")}
+    monkeypatch.setattr(adapters, "locate", bases.get)
+    model, name = adapters.find(str(FIRST / "trained")), "encoder.layer.2.output.dense"
+    assert (model.shape.layers, model.shape.window, model.shape.context_weight) == (3, 16, 0.5)
+    settings, stored = model.shape.settings("cpu", "float32"), load_file(model.adapter)
+    plain, trained = (
+        Network(model.base, settings, file)._model.get_submodule(name).weight.detach().numpy()
+        for file in (None, model.adapter)
+    )
+    change = stored[f"{name}.up"].astype(float) @ stored[f"{name}.down"]
+    assert trained - plain == pytest.approx(change, abs=1e-5)

@@ -22,7 +22,7 @@ def _by_measure(measure: str, summary: str, cites: str, departs: str = "") -> Re
 
 RECIPES = {
     "contextual": Recipe(
-        summary="The most accurate for a list of targets: XLM-R's vectors of their uses.",
+        summary="For a list of targets: the vectors that an untrained XLM-R gives their uses.",
         encoder=Part("transformer"),
         measure=Part("net-apd"),
         decision=Part("above-references"),

@@ -25,6 +25,5 @@ RECIPES = {
         summary="A smaller trained model, quick enough to read a whole vocabulary.",
         screen=None,
         encoder=Part("word-in-context", model="meaning-fast"),
-        decision=Part("significant-above", at=0.26),
     ),
 }
