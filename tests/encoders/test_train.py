@@ -134,6 +134,8 @@ def test_a_use_may_be_marked_in_any_of_four_ways(tmp_path):
     ("rows", "message"),
     [
         ([("mouse", "a", "Two mice ran", 5, 9)], "which is no word"),
+        ([("mouse", "a", "Two mice, then", 5, 9)], "which is no word"),
+        ([("fama", "a", "famamque", 0, 5), ("tür", "a", "Haustür", 4, 7)], "with two senses"),
         ([("mouse", "a", "Two mice ran", 4, 99)], "which is no word"),
         ([("mouse", "a", "Two mice ran", "", "")], "Put asterisks"),
         ([("mouse", "", "a mouse", 2, 7)], "has no labels"),

@@ -113,7 +113,7 @@ def read_labelled_uses(
         if tidy(row["keyword"]):
             parts = f"{tidy(row['left'])} ", tidy(row["keyword"]), f" {tidy(row['right'])}"
         elif tidy(row["start"]) or tidy(row["end"]):
-            parts = _cut_at(origin, text, tidy(row["start"]), tidy(row["end"]))
+            parts = _cut_at(origin, word, text, tidy(row["start"]), tidy(row["end"]))
         else:
             parts = _cut(origin, word, unicodedata.normalize("NFC", text), lemma_of)
         pos = tidy(row["pos"]).upper()
@@ -123,10 +123,10 @@ def read_labelled_uses(
     return uses
 
 
-def _cut_at(origin: str, text: str, start: str, end: str) -> tuple[str, str, str]:
+def _cut_at(origin: str, word: str, text: str, start: str, end: str) -> tuple[str, str, str]:
     first, last = (int(n) if n.isdecimal() and len(n) < 10 else -1 for n in (start, end))
     target = text[first:last] if 0 <= first < last <= len(text) else ""
-    if not target or target != target.strip() or _splits_a_word(text, first, last):
+    if not target or target != target.strip() or _has_slipped(word, text[:first], target):
         raise SemasiaError(
             f"{origin}: start '{start}' and end '{end}' mark '{shorten(target, 30)}' in "
             f"'{shorten(text, 60)}', which is no word. Count characters from 0, with the end just "
@@ -135,10 +135,10 @@ def _cut_at(origin: str, text: str, start: str, end: str) -> tuple[str, str, str
     return text[:first], target, text[last:]
 
 
-def _splits_a_word(text: str, start: int, end: int) -> bool:
-    """As offsets that count from 1, or in bytes, do. Scripts without case may have no spaces."""
-    edges = (text[max(0, at - 1) : at + 1] for at in (start, end))
-    return any(regex.fullmatch(r"\p{LC}\p{Ll}", edge) for edge in edges)
+def _has_slipped(word: str, before: str, target: str) -> bool:
+    """Into a word, as offsets do that count from 1 or in bytes. A compound's last part has not."""
+    inside = regex.fullmatch(r"\p{LC}\p{Ll}", before[-1:] + target[0])
+    return bool(inside) and target[:2].lower() != word[:2].lower()
 
 
 def _cut(origin: str, word: str, text: str, lemma_of: Callable[[str], str]) -> tuple[str, str, str]:
