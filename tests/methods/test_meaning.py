@@ -60,14 +60,25 @@ def test_targets_get_a_label_an_interval_and_p_whatever_else_is_listed(compare):
     assert compare(targets=["mouse"]).table.to_dicts() == [mouse]
 
 
-def test_a_vocabulary_is_read_in_rounds_and_the_planted_word_in_full(compare, monkeypatch):
+def test_a_vocabulary_is_read_in_rounds_and_the_planted_word_in_full(
+    compare, monkeypatch, tmp_path
+):
     monkeypatch.setattr(survey, "_FEWEST_TO_GO_ON", 2)
-    table = compare("meaning-fast", **{"run.vocabulary_min_uses": 30}).table
+    compare("meaning-fast", **{"run.vocabulary_min_uses": 30}).save(tmp_path)
+    result = semasia.load(tmp_path)
+    table = result.table
+    assert set(result.evidence) == set(table.drop_nulls("p")["word"])
     assert table["score"].count() == table.height > 40
     assert table.filter(changed=1)["word"].to_list() == [table["word"][0]] == ["mouse"]
     assert table["score"][0] == compare("meaning-fast", ["mouse"]).table["score"][0]
     assert table["uses_read"].median() == 20
     assert 0 < table["q"].count() == table["p"].count() < table.height / 5
+
+
+def test_discover_chooses_the_words_that_the_larger_model_reads(compare):
+    table = compare(**{"screen.words": 3}).table
+    assert table["score"].count() == 3 < table.height
+    assert table.filter(changed=1)["word"].to_list() == ["mouse"]
 
 
 def test_the_shipped_model_tells_senses_apart_in_a_language_that_it_was_not_trained_on():

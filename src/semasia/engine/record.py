@@ -58,7 +58,10 @@ def leading_rows(outcome: Outcome) -> np.ndarray:
     if outcome.job.targeted:
         return np.arange(min(outcome.table.height, _MOST_TARGETS))
     rows = reading_order(outcome.table)[:_LEADING_WORDS]
-    return np.sort(rows[(outcome.table["status"] != SCREENED_OUT).to_numpy()[rows]])
+    read = outcome.table["status"] != SCREENED_OUT
+    if "uses_read" in outcome.table:  # a word's evidence would read it in full after all
+        read &= outcome.table["p"].is_not_null()
+    return np.sort(rows[read.to_numpy()[rows]])
 
 
 def signature(plan: Plan, outcome: Outcome) -> str:

@@ -71,6 +71,8 @@ def tabulate(
         table = with_whole_numbers(table.rename({"count_1": "uses"}).drop("count_2"))
     if any(len(period.aside) for period in job.corpus.periods):
         table = table.with_columns(set_aside=pl.Series(aside[order]))
+    if "uses_read" in table:
+        table = table.cast({"uses_read": pl.Int64})
     return table, rows.ids[order]
 
 

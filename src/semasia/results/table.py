@@ -82,7 +82,8 @@ def to_tsv(table: pl.DataFrame) -> str:
 def from_tsv(text: str, text_columns: Sequence[str]) -> pl.DataFrame:
     """The inverse of `to_tsv`; columns beyond the fixed ones are numbers unless named."""
     header, *rows = (line.split("\t") for line in text.split("\n") if line)
-    known: dict[str, Any] = {**COLUMNS, "confirm_changed": pl.Int8, "set_aside": pl.Int64}
+    known: dict[str, Any] = {**COLUMNS, "confirm_changed": pl.Int8}
+    known |= dict.fromkeys(("set_aside", "uses_read"), pl.Int64)
     schema = {n: known.get(n, pl.String if n in text_columns else pl.Float64) for n in header}
     cells = [[unescape(cell) or None for cell in row] for row in rows]
     table = pl.DataFrame(cells, schema=dict.fromkeys(header, pl.String), orient="row")
