@@ -19,6 +19,7 @@ from semasia.support.hashing import generator
 from semasia.support.progress import progress
 
 _WORDS_PER_PASS = 256
+_FEWEST_DOCUMENTS = 5
 
 # Reference words are content words of middling frequency, as targets are.
 _REFERENCE_WORDS = 200
@@ -52,30 +53,46 @@ class EncodedUses(UseVectors):
     """Encodes a word's uses when they are first asked for."""
 
     def __init__(
-        self, job: Job, encoder: Encoder, sampler: Sampler, uses: int, standardise: bool
+        self,
+        job: Job,
+        encoder: Encoder,
+        sampler: Sampler,
+        uses: int,
+        standardise: bool,
+        trained: bool = False,
     ) -> None:
+        self.trained = trained
+        """Whether the model was trained to tell senses apart."""
         self._job, self._encoder, self._sampler = job, encoder, sampler
         self._most, self._standardise = uses, standardise
         self._latest: tuple[int, list[Uses]] | None = None
 
-    def each(self, words: Sequence[int] | np.ndarray) -> Iterator[list[Uses]]:
-        scale = self._scale
+    def each(
+        self, words: Sequence[int] | np.ndarray, most: int | None = None
+    ) -> Iterator[list[Uses]]:
+        """With `most`, only so many of the uses that each period would give."""
+        scale, most = self._scale, min(most or self._most, self._most)
         corpus = self._job.corpus
-        sizes = np.minimum(corpus.use_counts[:, words], self._most).sum(axis=0)
+        sizes = np.minimum(corpus.use_counts[:, words], most).sum(axis=0)
         cut = lost = 0
         with progress("Encoding", int(sizes.sum()), "uses") as bar:
-            for (word, drawn), size in zip(
-                self._draw(words, self._most, ahead=True), sizes, strict=True
-            ):
+            for (word, drawn), size in zip(self._draw(words, most, ahead=True), sizes, strict=True):
                 uses, too_long = self._encode(drawn)
                 bar.update(int(size))
                 cut += too_long
                 lost += sum(len(part.positions) for part in drawn)
                 lost -= sum(len(part.positions) for part in uses)
-                self._latest = word, _rescaled(uses, scale)
-                yield self._latest[1]
+                uses = _rescaled(uses, scale)
+                if most == self._most:
+                    self._latest = word, uses
+                yield uses
         if len(words) == len(self._job.words):
             self._report(cut, lost)
+
+    @property
+    def is_scaled(self) -> bool:
+        """Whether the vectors are standardised, which takes enough reference words."""
+        return self._scale is not None
 
     def of(self, word: int) -> list[Uses]:
         """One word's `Uses` in every period. For many words, `each` is faster."""
@@ -221,6 +238,18 @@ def _accent_twins(job: Job) -> list[tuple[str, str]]:
     scored = {vocabulary[word] for word in job.words}
     pairs = (pair for words in spellings.values() for pair in combinations(words, 2))
     return [pair for pair in pairs if not scored.isdisjoint(pair)]
+
+
+def independent_units(job: Job, uses: list[Uses]) -> list[np.ndarray]:
+    """Each use's independent unit: its document, if the periods have several."""
+    pairs = list(zip(job.corpus.periods, uses, strict=True))
+    if min(period.documents.height for period, _ in pairs) >= _FEWEST_DOCUMENTS:
+        return [period.document_of(part.positions) for period, part in pairs]
+    job.remark(
+        f"A period has fewer than {_FEWEST_DOCUMENTS} documents, so p values and intervals take "
+        "sentences as independent. They cannot tell a change from one writer's habits."
+    )
+    return [period.sentence_of(part.positions) for period, part in pairs]
 
 
 def _contexts(drawn: Sequence[Drawn]) -> list[Context]:
