@@ -54,10 +54,15 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
 
 
 def choose_precision(precision: str, device: str) -> str:
-    """What `auto` comes to on this machine."""
-    if precision != "auto":
+    """What `auto` comes to on this machine, or `fastest`, which also considers int8."""
+    if precision not in ("auto", "fastest"):
         return precision
-    return str(choose_dtype(precision, choose_device(device))).removeprefix("torch.")
+    chosen = choose_device(device)
+    dtype = choose_dtype("auto", chosen)
+    has_int8 = chosen.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    if precision == "fastest" and dtype == torch.float32 and has_int8:
+        return "int8"
+    return str(dtype).removeprefix("torch.")
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:

@@ -35,7 +35,7 @@ def word_in_context(
     uses: Annotated[int, Meta(ge=1, le=5000)] = 100,
     target: Literal["lemma", "form"] = "lemma",
     device: str = "auto",
-    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto",
+    precision: Literal["fastest", "auto", "float32", "bfloat16", "int8"] = "fastest",
 ) -> EncodedUses:
     """A model trained to tell senses apart reads up to `uses` uses in each period.
 
