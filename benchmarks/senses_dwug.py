@@ -18,10 +18,10 @@ from threadpoolctl import threadpool_limits
 
 from semasia.api.read import read_periods
 from semasia.benchmark.wug_gold import clusters
-from semasia.engine.evidence import sense_source
 from semasia.engine.job import Job
 from semasia.engine.plan import make_plan
 from semasia.engine.runner import represent
+from semasia.engine.senses import SenseFinder
 from semasia.methods import clustering, find_recipe
 from semasia.senses.induction import FOR_ENCODERS, induce
 from semasia.support.parallel import available_cores
@@ -62,7 +62,7 @@ class Task:
 
     def induced(self, recipe, grid):
         """The index of the default induction for each of the settings, then that of one cluster."""
-        source = sense_source(self.job, self.made_by(recipe))
+        source = SenseFinder(self.job, self.made_by(recipe)).source
         words = [
             ([u.positions for u in uses], source.sample(uses)) for uses in source.each(self.words)
         ]
@@ -70,7 +70,12 @@ class Task:
             for settings in grid or [source.settings]:
                 random = np.random.default_rng(0)
                 yield self.index(
-                    (at, induce(sample, source.levels, settings, random).labels)
+                    (
+                        at,
+                        induce(sample, source.levels, settings, random)
+                        .odds(sample.periods)
+                        .argmax(1),
+                    )
                     for at, sample in words
                 )
         yield self.index((at, np.zeros(len(sample))) for at, sample in words)

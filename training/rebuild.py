@@ -14,23 +14,19 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
-from semasia.encoders import adapters, adapting
+from safetensors.numpy import save_file
+
+from semasia.encoders import adapters, adapting, glosses
 from semasia.encoders.checkpoints import locate
-from semasia.encoders.context import Context
-from semasia.encoders.encoder import Encoder
 from semasia.encoders.labelled import Label, Passage
-from semasia.encoders.settings import SenseTraining, Settings, Shape
+from semasia.encoders.settings import SenseTraining, Shape
 from semasia.spaces.space import unit_rows
 
 XLMR = "FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
-MINILM = (
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    "@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-)
 # The base, its shape, the peak learning rate and the number of passages.
 MODELS = {
     "meaning": (XLMR, Shape(layers=11, frozen=3), 1e-3, 18_000),
-    "meaning-fast": (MINILM, Shape(layers=8), 2e-3, 18_000),
+    "meaning-fast": (glosses.MODEL, Shape(layers=8), 2e-3, 18_000),
 }
 INVENTORIES = {"noad": "noad", "semcor": "wordnet", "wordnet-examples": "wordnet"}
 # Those of DWUG EN, which include SemEval-2020's.
@@ -79,14 +75,12 @@ def worth(passage):
 
 def gloss_vectors(data, passages, jobs):
     senses = {label.sense for passage in passages for label in passage.labels}
-    glosses = {
-        r["sense"]: r["gloss"] for r in rows(data, "wordnet-glosses") if r["sense"] in senses
-    }
-    texts = sorted(set(glosses.values()))
-    encoder = Encoder(MINILM, Settings(device="cpu", precision="int8"), jobs)
-    vectors = unit_rows(encoder.encode([Context("", text, "") for text in texts]).vectors)
+    known = {r["sense"]: r["gloss"] for r in rows(data, "wordnet-glosses") if r["sense"] in senses}
+    texts = sorted(set(known.values()))
+    vectors = glosses.Glosses(None, jobs).sentences(texts)
+    save_file({"mean": vectors.mean(axis=0)}, glosses.MEAN)
     by_text = dict(zip(texts, unit_rows(vectors - vectors.mean(axis=0)), strict=True))
-    return {sense: by_text[text] for sense, text in glosses.items()}
+    return {sense: by_text[text] for sense, text in known.items()}
 
 
 def main():

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from semasia.api.prepare import prepare
     from semasia.api.read import read
     from semasia.api.results import Bench, Comparison, Timeline, load
+    from semasia.api.senses import correct, dictionary_gaps, entries, sense_uses
     from semasia.corpus.corpus import Corpus
     from semasia.engine.job import Scores
     from semasia.engine.recipe import Part, Recipe
@@ -34,6 +35,9 @@ _HOMES = {
     "bench": "api.bench",
     "compare": "api.compare",
     "concordance": "api.inspect",
+    "correct": "api.senses",
+    "dictionary_gaps": "api.senses",
+    "entries": "api.senses",
     "evaluate": "api.gold",
     "gold": "api.gold",
     "inspect": "api.inspect",
@@ -41,6 +45,7 @@ _HOMES = {
     "prepare": "api.prepare",
     "read": "api.read",
     "register": "methods",
+    "sense_uses": "api.senses",
     "timeline": "api.compare",
 }
 
@@ -57,6 +62,9 @@ __all__ = [
     "bench",
     "compare",
     "concordance",
+    "correct",
+    "dictionary_gaps",
+    "entries",
     "evaluate",
     "gold",
     "inspect",
@@ -64,6 +72,7 @@ __all__ = [
     "prepare",
     "read",
     "register",
+    "sense_uses",
     "timeline",
 ]
 

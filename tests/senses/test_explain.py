@@ -1,29 +1,16 @@
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
-from toy import GLUE, PERIODS, command, planted, split, topic_words, write_jsonl
+from toy import PERIODS, command, planted, split, write_jsonl
+from toy_senses import gains_ships, texts
 
 import semasia
 from semasia.engine import record
-from semasia.engine.evidence import find_senses
 from semasia.engine.job import Job
-
-
-def texts(topic_of, documents=30, seed=0, form_of=None, years=(1800, 1900)):
-    """`planted`'s background, and three uses of 'bank' a document in the topic `topic_of` gives."""
-    random = np.random.default_rng(seed)
-    rows = planted(documents * len(years) // 2, 15, seed)
-    for number, row in enumerate(rows):
-        period, place = divmod(number, documents)
-        row |= {"year": years[period] + place, "author": f"A{period}-{place // 5}"}
-        for use in range(3):
-            words = [*random.choice(topic_words(topic_of(period, place, use)), 7), *GLUE[:2]]
-            words = list(random.permutation(words))
-            words[4:4] = form_of(period, use) if form_of else ["bank"]
-            row["text"] += " " + " ".join(words).capitalize() + "."
-    return rows
+from semasia.engine.senses import SenseFinder, find_senses
 
 
 def explain(rows, word="bank", **options):
@@ -32,10 +19,6 @@ def explain(rows, word="bank", **options):
 
 def summary(senses):
     return {sense.labels[0][:-2]: sense.fate for sense in senses}
-
-
-def gains_ships(period, place, use):
-    return "ship" if period and place >= 4 and use == 0 else "farm"
 
 
 def test_a_gained_sense_has_its_share_labels_and_first_use():
@@ -89,7 +72,9 @@ def test_senses_over_several_periods():
     years = (1700, 1800, 1900, 2000)
     rows = texts(lambda period, _, use: "ship" if use < period - 1 else "farm", years=years)
     corpus = split(rows, periods=[f"{year}..{year + 99}" for year in years])
-    (found,) = find_senses(Job(corpus, np.empty(0, int)), None, corpus.vocabulary.ids(["bank"]))
+    (found,) = find_senses(
+        SenseFinder(Job(corpus, np.empty(0, int)), None), corpus.vocabulary.ids(["bank"])
+    )
     (new,) = (sense for sense in found.senses if sense.fate == "gained")
     assert new.shares == pytest.approx([0, 0, 1 / 3, 2 / 3], abs=0.07)
     assert new.earliest.period == "1900..1999"
@@ -146,7 +131,7 @@ def test_the_folder_stands_alone_and_other_words_come_from_the_corpus(saved, cap
     assert "no longer there" in command(capsys, "explain", folder, other).err
 
     assert semasia.load(folder).explain(" MOUSE") == whole.explain("mouse")
-    assert ", gained: ship" in command(capsys, "explain", folder, "mouse").out
+    assert re.search(", gained: .*ship", command(capsys, "explain", folder, "mouse").out)
     rows = command(capsys, "explain", folder, "mouse", "--format", "tsv").rows
     assert {row["fate"] for row in rows} == {"gained", "lost"}
     printed = json.loads(command(capsys, "explain", folder, "mouse", "--format", "json").out)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from semasia.api.read import read, warn
+from semasia.api.read import read
 from semasia.corpus.corpus import Corpus
 from semasia.encoders import adapting
 from semasia.encoders.sampling import tidy
 from semasia.encoders.settings import Adaptation, Training
+from semasia.support.errors import warn
 
 _TOKENS_PER_TEXT = 4_000
 

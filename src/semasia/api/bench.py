@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from semasia.api.read import read_periods, warn
+from semasia.api.read import read_periods
 from semasia.api.results import Bench
 from semasia.benchmark import metrics
 from semasia.benchmark.datasets import Dataset, find_dataset, short_names
@@ -33,7 +33,7 @@ from semasia.engine.record import signature
 from semasia.engine.runner import run
 from semasia.methods import SETS, find_recipe
 from semasia.reading.formats.wug import untagged
-from semasia.support.errors import SemasiaError, count, some, unknown
+from semasia.support.errors import SemasiaError, count, some, unknown, warn
 from semasia.support.executor import cores, placed
 
 Value = TypeVar("Value")

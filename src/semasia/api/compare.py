@@ -15,7 +15,6 @@ from semasia.api.read import (
     read,
     read_periods,
     read_sources,
-    warn,
 )
 from semasia.api.reopen import keep_corpus
 from semasia.api.results import Comparison, Timeline
@@ -30,7 +29,7 @@ from semasia.engine.record import record_of
 from semasia.engine.runner import run
 from semasia.engine.word_vectors import check_export, export_spaces
 from semasia.methods import find_recipe
-from semasia.support.errors import SemasiaError, count
+from semasia.support.errors import SemasiaError, count, warn
 from semasia.support.executor import cores, placed
 
 

@@ -1,26 +1,62 @@
-"""`Comparison.explain`: how one word changed."""
+"""`Comparison.explain`: how one word changed. An `Entry` is its senses alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from semasia.corpus.text.spelling import fold
+from semasia.results import corrected
+from semasia.results.entry import EntryData
 from semasia.results.explanation import ExplanationData
-from semasia.results.record import Evidence, Record, TimelineRecord
-from semasia.support.errors import SemasiaError, unknown
+from semasia.results.record import Evidence, PeriodEvidence, Record, TimelineRecord
+from semasia.senses.corrections import WordCorrections, read_corrections
+from semasia.senses.sense import QUOTATIONS
+from semasia.support.errors import SemasiaError, count, unknown, warn
+
+if TYPE_CHECKING:
+    from semasia.api.lookup import Dictionary, Found
+    from semasia.report.portrait import Portrait
+
+
+class Entry(EntryData):
+    """A word's senses, with their shares and quotations. It prints as the command does."""
+
+    def __repr__(self) -> str:
+        from semasia.report.explanation import as_text, entry_view
+
+        return as_text(entry_view(self))
+
+    def export(self, path: str | PathLike[str]) -> None:
+        """Write a new file: Markdown (.md), Word (.docx) or TEI Lex-0 (.xml)."""
+        from semasia.report.entries import export
+
+        export([self], Path(path))
 
 
 class Explanation(ExplanationData):
     """One word's senses, collocates and frequency in each period. It prints as the command does."""
 
-    _origin: tuple[Record, Evidence]  # no field, so that it stays out of comparisons and JSON
+    # No fields, so that they stay out of comparisons and JSON.
+    _origin: tuple[Record, Evidence, dict[str, Any]]
+    _entry: Entry | None
 
     def __repr__(self) -> str:
-        from semasia.report.explanation import explanation_text
+        from semasia.report.explanation import as_text, explanation_view
 
-        return explanation_text(self)
+        return as_text(explanation_view(self, self._entry))
+
+    def export(self, path: str | PathLike[str]) -> None:
+        """Write its entry to a new file: Markdown (.md), Word (.docx) or TEI Lex-0 (.xml)."""
+        if self._entry is None:
+            raise SemasiaError(f"'{self.word}' has no uses, so it has no entry to export.")
+        self._entry.export(path)
 
     def plot(self, kind: str = "senses") -> Any:
         """An Altair chart: `senses` or `map`; from a timeline also `path` or `frequency`."""
@@ -38,45 +74,179 @@ class Explanation(ExplanationData):
         return word_html(portrait_of(*self._origin))
 
 
-def explain(record: Record, word: str) -> Explanation:
-    """From the record alone for the targets or leading words; for others, from the corpus."""
-    word = find_word(record, word)
-    row = record.table.filter(pl.col("word") == word).row(0, named=True)
-    counts, per_million = _frequencies(record, row)
-    evidence = evidence_for(record, [word])[0] if any(counts) else Evidence(word, [])
-    found = evidence.senses
+def entry_of(found: "Found", by: str | None = None, quotations: int = QUOTATIONS) -> Entry:
+    if quotations < 0:
+        raise SemasiaError("quotations must be 0 or more.")
+    lang, own = found.finder.job.corpus.matching.lang, found.corrections
+    senses, table = found.senses(quotations), found.by(by) if by else None
+    return Entry(found.word, found.periods, senses, lang, table, own.verdict, own.note)
+
+
+def explain(
+    record: Record,
+    word: str,
+    dictionary: "Dictionary" = None,
+    where: Any = None,
+    by: str | None = None,
+    quotations: int = QUOTATIONS,
+) -> Explanation:
+    """From the record alone where that has all that is asked for, and else from the corpus."""
+    word, options = resolve(record, word), {"dictionary": dictionary, "where": where}
+    row, counts = row_of(record, word)
+    sizes = [period["words"] for period in record.summary["periods"]]
+    own = read_corrections(corrected.corrections_file(record)).of(word)
+    evidence, entry = Evidence(word, []), None
+    if any(counts):
+        asked = bool(dictionary or where or by or quotations != QUOTATIONS)
+        (evidence,) = _uncorrected(record, [word]) if asked else evidence_for(record, [word])
+        found = None
+        if asked:
+            found = _found(record, word, "These options go back to every use", **options)
+        elif not (evidence.senses and evidence.senses.complete):
+            with suppress(SemasiaError):  # the saved senses say that they are from a sample
+                found = _found(record, word, "")
+        if found:
+            entry = entry_of(found, by, quotations)
+            evidence = replace(evidence, senses=entry.senses)
+        elif evidence.senses:
+            names, lang = [side.period for side in evidence.periods], record.request["lang"]
+            entry = Entry(word, names, evidence.senses, lang, None, own.verdict, own.note)
+        if where and found and entry:
+            blank = [PeriodEvidence(name, [], [], [], []) for name in found.periods]
+            evidence = replace(evidence, periods=blank)
+            clear = (sense.uses for sense in entry.senses.senses)
+            counts, sizes = (
+                list(map(sum, zip(entry.senses.unclear, *clear, strict=True))),
+                found.sizes,
+            )
+    senses = evidence.senses
     explanation = Explanation(
         word=word,
         row=row,
         counts=counts,
-        per_million=per_million,
+        per_million=[1e6 * n / max(size, 1) for n, size in zip(counts, sizes, strict=True)],
         periods=evidence.periods,
-        senses=found.senses if found else [],
-        unclear=found.unclear if found else [],
-        map=found.map if found else None,
-        basis=found.basis if found else None,
+        senses=senses.senses if senses else [],
+        unclear=senses.unclear if senses else [],
+        map=senses.map if senses else None,
+        basis=senses.basis if senses else None,
         signature=record.signature,
+        complete=bool(senses and senses.complete),
+        unattested=senses.unattested if senses else {},
+        by=entry.by.to_dicts() if entry and entry.by is not None else [],
+        confined=bool(where),
     )
-    explanation._origin = record, evidence
+    explanation._origin, explanation._entry = (record, evidence, row), entry
     return explanation
 
 
+def _found(record: Record, word: str, purpose: str, **options: Any) -> "Found":
+    from semasia.api.lookup import Lookup
+
+    return replace(Lookup.in_result(record, purpose), **options).one(word)
+
+
+def resolve(record: Record, typed: str) -> str:
+    """The table's spelling of a word, or else the corpus's."""
+    try:
+        return find_word(record, typed)
+    except SemasiaError as unlisted:
+        from semasia.api.lookup import Lookup
+
+        try:
+            lookup = Lookup.in_result(record, "")
+        except SemasiaError:
+            raise unlisted from None
+        (place,) = lookup.locate([" ".join(typed.split())])
+        if place.id < 0:
+            raise SemasiaError(lookup.absence(place.word)) from None
+        return lookup.headword(place)
+
+
+def row_of(record: Record, word: str) -> tuple[dict[str, Any], list[int]]:
+    """A word's row and its uses in each period. One that is not listed gets the reason."""
+    is_timeline = isinstance(record, TimelineRecord)
+    for row in record.table.filter(pl.col("word") == word).iter_rows(named=True):
+        if isinstance(record, TimelineRecord):
+            return row, record.paths.filter(pl.col("word") == word)["uses"].fill_null(0).to_list()
+        return row, [row["count_1"], row["count_2"]]
+    from semasia.api.lookup import Lookup
+
+    (place,) = Lookup.in_result(record, f"'{word}' is not in this result").locate([word])
+    counts = place.counts
+    sizes = {"uses": sum(counts)} if is_timeline else {"count_1": counts[0], "count_2": counts[1]}
+    row = {"word": word, "status": why_unlisted(record, counts), **sizes}
+    return dict.fromkeys(record.table.columns) | row, counts
+
+
+def why_unlisted(record: Record, counts: list[int]) -> str:
+    """For a word with so many uses in each period."""
+    floor = max(record.settings.get(f"run.{n}", 1) for n in ("min_uses", "vocabulary_min_uses"))
+    if len(counts) == 2 and not min(counts):
+        return "new in period 2" if counts[1] else "absent in period 2"
+    if record.request["targeted"]:
+        return "not among the targets"
+    if len(counts) == 2 and min(counts) < floor:
+        return f"only {count(min(counts), 'use')} in period {counts.index(min(counts)) + 1}"
+    return "too few uses to compare"
+
+
 def evidence_for(record: Record, words: list[str]) -> list[Evidence]:
-    """That of words of the table, from the corpus where it was not saved; none if never used."""
+    """With people's corrections; from the corpus where it was not saved. None if never used."""
+    corrections = read_corrections(corrected.corrections_file(record))
+    own = {word: corrections.of(word) for word in words} if corrections.words else {}
+    own = {word: found for word, found in own.items() if found.bears_on_senses}
+    done = {word: _corrected(record, word, found) for word, found in own.items()}
+    others = _uncorrected(record, [word for word in words if not done.get(word)])
+    found = done | {evidence.word: evidence for evidence in others}
+    return [evidence for word in words if (evidence := found.get(word))]
+
+
+def portraits_for(
+    record: Record, words: list[str], corrections: Mapping[str, WordCorrections]
+) -> list["Portrait"]:
+    """Of these words, and of those that people have worked on as far as they can be shown."""
+    from semasia.report.portrait import portrait_of
+
+    def portraits(words: list[str]) -> Iterator["Portrait"]:
+        for evidence in evidence_for(record, words):
+            yield portrait_of(record, evidence, row_of(record, evidence.word)[0])
+
+    found = {p.evidence.word: p for p in portraits(list(dict.fromkeys(words)))}
+    for word in corrections:
+        try:
+            if (listed := resolve(record, word)) not in found:
+                found |= {p.evidence.word: p for p in portraits([listed])}
+        except SemasiaError as error:
+            warn([f"The corrections of '{word}' are not shown. {error}"])
+    return list(found.values())
+
+
+def _corrected(record: Record, word: str, corrections: WordCorrections) -> Evidence | None:
+    if kept := corrected.kept(record, word, corrections):
+        return kept
+    try:
+        return keep_corrected(record, _found(record, word, "They must be applied to every use"))
+    except SemasiaError as error:
+        warn([f"The corrections of '{word}' are not shown. {error}"])
+        return None
+
+
+def keep_corrected(record: Record, found: "Found") -> Evidence:
+    """A word's evidence with its corrected senses, which the result's folder then keeps."""
+    (evidence,) = _uncorrected(record, [resolve(record, found.word)])
+    evidence = replace(evidence, senses=found.senses())
+    with suppress(SemasiaError):  # a folder that cannot be written still explains
+        corrected.keep(record, evidence, found.corrections)
+    return evidence
+
+
+def _uncorrected(record: Record, words: list[str]) -> list[Evidence]:
     found = record.evidence
-    uses = pl.sum_horizontal(pl.col("^(uses|count_1|count_2)$"))
-    attested = set(record.table.filter(uses > 0)["word"])
-    if missing := [word for word in words if word not in found and word in attested]:
+    unused = set(record.table.filter(pl.sum_horizontal("^(uses|count_[12])$") == 0)["word"])
+    if missing := [word for word in words if word not in found and word not in unused]:
         found = found | _from_the_corpus(record, missing)
     return [found[word] for word in words if word in found]
-
-
-def _frequencies(record: Record, row: dict[str, Any]) -> tuple[list[int], list[float]]:
-    if isinstance(record, TimelineRecord):
-        path = record.paths.filter(pl.col("word") == row["word"]).fill_null(0)
-        return path["uses"].to_list(), path["per_million"].to_list()
-    counts, periods = [row["count_1"], row["count_2"]], record.summary["periods"]
-    return counts, [1e6 * n / period["words"] for n, period in zip(counts, periods, strict=True)]
 
 
 def find_word(record: Record, typed: str) -> str:
@@ -117,13 +287,27 @@ def _readings(record: Record, typed: str) -> Iterator[str]:
 
 
 def _from_the_corpus(record: Record, words: list[str]) -> dict[str, Evidence]:
+    from semasia.api.lookup import Lookup
     from semasia.api.reopen import evidence_again, reopen
-    from semasia.engine.evidence import gather_evidence
+    from semasia.corpus.periods.targets import find_targets
+    from semasia.engine.evidence import gather_evidence, unscored_evidence
+    from semasia.engine.job import Outcome
 
     saved = f"the {len(record.evidence):,} words saved with this result"
-    purpose = f"'{words[0]}' is not one of {saved}"
-    if isinstance(record, TimelineRecord):
-        return evidence_again(record, words, purpose)
-    outcome = reopen(record, purpose, with_representation=True)
+    purpose, found = f"'{words[0]}' is not one of {saved}", dict[str, Evidence]()
     rows = record.table["word"].is_in(words).arg_true().to_numpy()
-    return gather_evidence(outcome, rows)
+    listed = record.table["word"].gather(rows).to_list()
+    if others := [word for word in words if word not in listed]:
+        for word, finder, number in Lookup.in_result(record, purpose).locate(others):
+            found |= unscored_evidence(finder, word, number)
+    if not listed:
+        return found
+    if isinstance(record, TimelineRecord):
+        return found | evidence_again(record, listed, purpose)
+    finder = Lookup.in_result(record, purpose).finder
+    if finder.representation is None:  # word vectors give neighbours, though no senses
+        return found | gather_evidence(reopen(record, purpose, with_representation=True), rows)
+    ids = np.full(record.table.height, -1)
+    ids[rows] = find_targets(finder.job.corpus, listed, [])
+    outcome = Outcome(record.table, ids, finder.job, finder.representation)
+    return found | gather_evidence(outcome, rows, finder)

@@ -7,7 +7,6 @@ from pathlib import Path
 import polars as pl
 
 from semasia.api.explain import find_word
-from semasia.api.read import warn
 from semasia.api.reopen import reopen
 from semasia.benchmark import metrics, wug_gold
 from semasia.benchmark import sample as drawing
@@ -18,7 +17,7 @@ from semasia.reading.sense_tables import read_labels
 from semasia.results import folder
 from semasia.results.record import Record
 from semasia.results.table import reading_order
-from semasia.support.errors import SemasiaError, count, some, unknown
+from semasia.support.errors import SemasiaError, count, some, unknown, warn
 
 _LEADING_WORDS = 20
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semasia.api.read import Targets, field_column, list_targets, read, read_periods, warn
+from semasia.api.read import Targets, field_column, list_targets, read, read_periods
 from semasia.corpus.checks import (
     Finding,
     check,
@@ -26,7 +26,7 @@ from semasia.corpus.periods.selection import Selection, period_names, select
 from semasia.corpus.periods.split import split
 from semasia.corpus.periods.targets import find_targets, with_targets
 from semasia.corpus.store.format import META
-from semasia.support.errors import SemasiaError, count, some
+from semasia.support.errors import SemasiaError, count, some, warn
 
 
 @dataclass(frozen=True, eq=False)

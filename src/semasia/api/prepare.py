@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from semasia.api.read import read, warn
+from semasia.api.read import read
 from semasia.api.reuse import identity
 from semasia.corpus.corpus import Corpus
 from semasia.corpus.periods.matching import choose_matching
@@ -18,7 +18,7 @@ from semasia.corpus.text.lemmas import load_tagger
 from semasia.corpus.text.spelling import fold, read_variants
 from semasia.reading.wordlists import read_rows
 from semasia.support import cache
-from semasia.support.errors import SemasiaError, unknown
+from semasia.support.errors import SemasiaError, unknown, warn
 from semasia.support.executor import placed
 from semasia.support.folders import check_output, need_disk, writing
 from semasia.support.hashing import stamp

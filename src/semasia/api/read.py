@@ -1,6 +1,5 @@
 """`read`, and the steps from sources to periods that every command shares."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from os import PathLike
@@ -14,7 +13,7 @@ from semasia.corpus.periods.split import SplitCorpus, split
 from semasia.corpus.store.format import META
 from semasia.reading.options import ReadOptions
 from semasia.reading.wordlists import read_targets
-from semasia.support.errors import SemasiaError, count, printable, require, unknown
+from semasia.support.errors import SemasiaError, count, require, unknown, warn
 
 Targets = str | PathLike[str] | Iterable[str]
 
@@ -96,12 +95,6 @@ def field_column(corpus: Corpus, field: str | None) -> str | None:
     if field.strip().lower() not in by_name:
         raise unknown("metadata field", field, by_name)
     return by_name[field.strip().lower()]
-
-
-def warn(notes: Iterable[str]) -> None:
-    """Log each note once."""
-    for note in dict.fromkeys(notes):
-        logging.getLogger("semasia").warning("%s", printable(note))
 
 
 def addresses() -> Corpus:

@@ -22,7 +22,7 @@ from semasia.engine.record import leading_rows
 from semasia.engine.runner import represent, run, set_aside
 from semasia.results.record import Evidence, Record, TimelineRecord
 from semasia.support.errors import SemasiaError, some
-from semasia.support.parallel import available_cores
+from semasia.support.executor import cores
 
 _IN_MEMORY: WeakKeyDictionary[Record, SplitCorpus] = WeakKeyDictionary()
 
@@ -35,22 +35,35 @@ def keep_corpus(record: Record, corpus: SplitCorpus) -> None:
 def reopen(record: Record, purpose: str, with_representation: bool = False) -> Outcome:
     """The finished run again. `purpose` says why the corpus is needed, for when it is gone."""
     request, words = record.request, record.table["word"].to_list()
-    corpus = _corpus(record, purpose, words)
+    corpus, chronology = _periods(record, purpose)
     ids = find_targets(corpus, words, []) if request["targeted"] else corpus.vocabulary.ids(words)
     job = Job(
         corpus,
         np.unique(ids[record.table["score"].is_not_null().to_numpy()]),
         request["targeted"],
         seed=request["seed"],
-        jobs=available_cores(),
+        jobs=cores(),
         control=field_column(corpus.source, request["control"]),
         unit=field_column(corpus.source, request["unit"]),
+        chronology=chronology,
+        summary={"periods": record.summary["periods"]},
     )
     representation = None
     if with_representation:
         job = set_aside(plan := plan_of(record), job)
         representation = represent(plan, job)
     return Outcome(record.table, ids, job, representation)
+
+
+def _periods(record: Record, purpose: str) -> tuple[SplitCorpus, Chronology | None]:
+    request, words = record.request, record.table["word"].to_list()
+    if not isinstance(record, TimelineRecord):
+        return _corpus(record, purpose, words), None
+    source = source_of(record, purpose)
+    matching = choose_matching(source.stores, *(request[n] for n in ("layer", "lang", "keep_case")))
+    corpus, spans = cut_into_spans(source, request["periods"], request["every"], matching, [])
+    corpus = unchanged(record, with_targets(corpus, words * request["targeted"], []), purpose)
+    return corpus, Chronology(corpus, spans)
 
 
 def _corpus(record: Record, purpose: str, words: list[str]) -> SplitCorpus:
@@ -114,17 +127,11 @@ def plan_of(record: Record) -> Plan:
 
 def evidence_again(record: TimelineRecord, words: list[str], purpose: str) -> dict[str, Evidence]:
     """Follow more of a timeline's words as it followed the others; the tests are in the cache."""
-    request, plan, source = record.request, plan_of(record), source_of(record, purpose)
-    options = (request[name] for name in ("layer", "lang", "keep_case"))
-    matching = choose_matching(source.stores, *options)
-    corpus, spans = cut_into_spans(source, request["periods"], request["every"], matching, [])
-    if request["targeted"]:
-        corpus = with_targets(corpus, record.table["word"].to_list(), [])
-    else:
+    plan, job = plan_of(record), reopen(record, purpose).job
+    assert job.chronology
+    if not job.targeted:
         floor = max(plan.run["min_uses"], plan.run["vocabulary_min_uses"])
         plan = replace(plan, run={**plan.run, "min_uses": floor})
-    corpus = unchanged(record, corpus, purpose)
-    fields = {name: field_column(source, request[name]) for name in ("control", "unit")}
-    job = {"seed": request["seed"], "jobs": available_cores(), "notes": [], **fields}
-    outcome = run(plan, Chronology(corpus, spans), words, **job)
+    options = {name: getattr(job, name) for name in ("seed", "jobs", "control", "unit")}
+    outcome = run(plan, job.chronology, words, notes=[], **options)
     return gather_evidence(outcome, leading_rows(outcome))

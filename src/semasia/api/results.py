@@ -7,9 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from semasia.api.explain import Explanation, evidence_for, explain, find_word
+from semasia.api.explain import Explanation, explain, portraits_for, resolve
 from semasia.benchmark import tables
-from semasia.results import folder
+from semasia.results import corrected, folder
 from semasia.results.record import Record, TimelineRecord
 from semasia.results.table import reading_order
 from semasia.support.errors import SemasiaError, count, unknown
@@ -23,6 +23,7 @@ class Reportable(Record):
     def save(self, path: str | PathLike[str]) -> None:
         """Write a folder that stands alone. One that semasia did not write is never overwritten."""
         folder.save(self, Path(path))
+        corrected.lives_in(self, Path(path))
         if holds_report(Path(path)):
             self.report(path)
 
@@ -45,10 +46,26 @@ class Reportable(Record):
         page.check_place(file)
         if top < 0:
             raise SemasiaError("top must be 0 or more.")
-        named = [find_word(self, w) for w in ([words] if isinstance(words, str) else words)]
+        named = [resolve(self, w) for w in ([words] if isinstance(words, str) else words)]
         leading = self.table["word"].gather(reading_order(self.table)[:top])
-        asked = evidence_for(self, list(dict.fromkeys([*named, *leading])))
-        return page.write(result.result_page(self, asked, title), file)
+        corrections = corrected.corrections_of(self)
+        asked = portraits_for(self, [*named, *leading], corrections)
+        return page.write(result.result_page(self, asked, title, corrections), file)
+
+    def explain(
+        self,
+        word: str,
+        *,
+        dictionary: str | PathLike[str] | None = None,
+        where: Any = None,
+        by: str | None = None,
+        quotations: int = 4,
+    ) -> Explanation:
+        """A word's senses, neighbours, collocates, frequency and quotations, period by period.
+
+        The options are the flags of `semasia explain`.
+        """
+        return explain(self, word, dictionary, where, by, quotations)
 
     def plot(self, kind: str = "frequency") -> Any:
         """An Altair chart of all words: change against `frequency`, or a timeline's `dates`."""
@@ -86,10 +103,6 @@ def holds_report(place: Path) -> bool:
 class Comparison(Reportable):
     """The result of a recipe on two periods; `table` holds a row per word."""
 
-    def explain(self, word: str) -> Explanation:
-        """How a word changed: its senses, neighbours, collocates, frequency and quotations."""
-        return explain(self, word)
-
     def sample(
         self,
         path: str | PathLike[str],
@@ -116,10 +129,6 @@ class Comparison(Reportable):
 
 class Timeline(TimelineRecord, Reportable):
     """Words through many periods: `table` has a row per word, `paths` one per word and period."""
-
-    def explain(self, word: str) -> Explanation:
-        """A word's senses, neighbours, collocates, frequency and quotations, period by period."""
-        return explain(self, word)
 
     def __repr__(self) -> str:
         found = f"{self.summary['changed']:,} of {self.summary['scored']:,} scored words changed"
@@ -155,4 +164,6 @@ def load(path: str | PathLike[str]) -> Any:
     if tables.is_bench(Path(path)):
         return Bench(**tables.load(Path(path)))
     fields = folder.load(Path(path))
-    return Timeline(**fields) if "paths" in fields else Comparison(**fields)
+    result = Timeline(**fields) if "paths" in fields else Comparison(**fields)
+    corrected.lives_in(result, Path(path))
+    return result

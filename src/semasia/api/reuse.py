@@ -7,13 +7,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
-from semasia.api.read import warn
 from semasia.corpus.corpus import Corpus
 from semasia.engine.plan import Plan
 from semasia.engine.registry import outside_parts
 from semasia.results import folder
 from semasia.results.record import Record
 from semasia.support import cache
+from semasia.support.errors import warn
 from semasia.support.hashing import digest, stamp
 
 Result = TypeVar("Result", bound=Record)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import regex
 
-from semasia.api.read import warn
 from semasia.benchmark import wug_gold
 from semasia.corpus.text.lemmas import can_lemmatise, lemmatise
 from semasia.encoders import adapters, adapting
@@ -18,7 +17,7 @@ from semasia.encoders.settings import SenseTraining, Trained
 from semasia.reading.formats import wug
 from semasia.reading.options import ReadOptions
 from semasia.reading.sense_tables import Example, read_labelled_uses
-from semasia.support.errors import SemasiaError, count, some
+from semasia.support.errors import SemasiaError, count, some, warn
 from semasia.support.hashing import generator
 
 _REACH = 120  # characters on each side, somewhat more than the model reads

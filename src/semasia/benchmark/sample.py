@@ -19,6 +19,7 @@ from semasia.corpus.periods.split import SplitCorpus
 from semasia.support.errors import SemasiaError, check_version
 from semasia.support.folders import check_output, writing
 from semasia.support.hashing import digest, generator
+from semasia.support.sheets import write_uses
 
 FORMAT = 1
 WORKBOOK = "senses.xlsx"
@@ -29,7 +30,6 @@ _LONGEST_SIDE = 2_000  # characters; a cell holds 32,767
 _COLUMNS = """lemma pos date grouping identifier description context indexes_target_token
     indexes_target_sentence""".split()  # noqa: SIM905
 _NOT_FOR_A_FOLDER = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|^\.|[. ]$|^(?i:con|prn|aux|nul)$')
-_NOT_XML = re.compile("[\ufffe\uffff]")
 _INSTRUCTIONS = (
     "Read each use, and type the name or number of its sense in the column 'sense'.",
     "Give all uses of one sense the same name. Letter case does not matter.",
@@ -130,34 +130,10 @@ def _as_text(cell: str) -> str:
 
 
 def _write_workbook(uses: Mapping[str, Sequence[Use]], path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Uses")
     widths = {"id": 15, "word": 16, "before": 60, "use": 16, "after": 60, "sense": 18, "note": 30}
-    for letter, width in zip("ABCDEFG", widths.values(), strict=True):
-        sheet.column_dimensions[letter].width = width
-    sheet.freeze_panes = "A2"
-    sides = ("left", "left", "right", "center", "left", "left", "left")
-    alignments = [Alignment(horizontal=side, vertical="center", wrap_text=True) for side in sides]
-    bold = Font(bold=True)
-
-    def append(texts: Sequence[str], stressed: Sequence[int]) -> None:
-        cells = [WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", text) or None) for text in texts]
-        for column, cell in enumerate(cells):
-            # As text, '=' opens no formula and the label 1-2 becomes no date.
-            cell.data_type, cell.number_format, cell.alignment = "s", "@", alignments[column]
-            if column in stressed:
-                cell.font = bold
-        sheet.append(cells)
-
-    append(list(widths), range(len(widths)))
-    for word, drawn in uses.items():
-        for identifier, _, found in drawn:
-            append((identifier, word, found.left, found.keyword, found.right, "", ""), [3])
-    help_sheet = book.create_sheet("How to fill in")
-    for line in _INSTRUCTIONS:
-        help_sheet.append([line])
-    book.save(path)
+    rows = [
+        (identifier, word, found.left, found.keyword, found.right, "", "")
+        for word, drawn in uses.items()
+        for identifier, _, found in drawn
+    ]
+    write_uses(path, widths, "use", rows, _INSTRUCTIONS)

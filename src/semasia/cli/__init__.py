@@ -14,6 +14,7 @@ from semasia.cli.corpus import concordance, inspect, prepare
 from semasia.cli.gold import evaluate, gold, sample
 from semasia.cli.models import adapt, train
 from semasia.cli.results import explain, report
+from semasia.cli.senses import correct, senses
 from semasia.support.errors import SemasiaError, printable
 from semasia.support.version import __version__
 
@@ -22,6 +23,8 @@ COMMANDS = (
     compare,
     timeline,
     explain,
+    senses,
+    correct,
     report,
     concordance,
     inspect,

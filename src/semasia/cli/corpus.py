@@ -9,7 +9,7 @@ import semasia
 from semasia.cli import options
 from semasia.cli.options import text_flag
 from semasia.cli.output import emit, show, tell
-from semasia.support.errors import SemasiaError
+from semasia.support.errors import SemasiaError, warn
 
 
 @options.with_reading_flags
@@ -31,7 +31,6 @@ def inspect(
     It takes the same sources, periods and targets as compare:
       semasia inspect speeches.csv --periods 1790..1900,1946..2020 --word engine
     """
-    from semasia.api.read import warn
     from semasia.report.corpus import inspection_view
 
     found = semasia.inspect(

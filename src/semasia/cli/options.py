@@ -88,6 +88,28 @@ Kinds = Annotated[
         "Print only these kinds of change: sense, phrase, word-class, topic, style.",
     ),
 ]
+Dictionary = Annotated[
+    str | None,
+    text_flag(
+        "--dictionary",
+        "FILE|NAME",
+        "Match uses to these senses: a table, a Wiktextract file, wordnet, or wn:LEXICON.",
+    ),
+]
+By = Annotated[
+    str | None, text_flag("--by", "FIELD", "Show the senses by a metadata field, such as author.")
+]
+Quotations = Annotated[
+    int, Option("--quotations", min=0, metavar="N", help="Typical quotations to show for a sense.")
+]
+Where = Annotated[
+    list[str] | None,
+    text_flag(
+        "--where",
+        "FIELD=VALUE,...",
+        "Use only these documents: country=USA,GBR or genre!=verse or year=1850..1900. Repeatable.",
+    ),
+]
 Seed = Annotated[int, Option("--seed", min=0, metavar="N", help="The random seed.")]
 Jobs = Annotated[
     int | None,
@@ -153,18 +175,7 @@ _READING_FLAGS: dict[str, tuple[Any, Any]] = {
         "FIELD,FIELD=COLUMN",
         "The fields that match the rows of --metadata with documents, such as year,country=code.",
     ),
-    "where": (
-        Annotated[
-            list[str] | None,
-            text_flag(
-                "--where",
-                "FIELD=VALUE,...",
-                "Use only these documents: country=USA,GBR or genre!=verse or year=1850..1900. "
-                "Repeatable.",
-            ),
-        ],
-        None,
-    ),
+    "where": (Where, None),
     "period_field": _reading_flag(
         "--period-field",
         "FIELD",

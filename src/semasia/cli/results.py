@@ -17,25 +17,42 @@ def explain(
         Path,
         Argument(metavar="RESULT_DIR", help="A folder saved by compare or timeline with --out."),
     ],
-    word: Annotated[str, Argument(help="A word in the result's table.")],
+    word: Annotated[str, Argument(help="Any word or phrase of the corpus.")],
     form: options.OutputFormat = Format.table,
+    dictionary: options.Dictionary = None,
+    where: options.Where = None,
+    by: options.By = None,
+    quotations: options.Quotations = 4,
+    out: Annotated[
+        Path | None,
+        text_flag("--out", "FILE", "Write the word's entry as .md, .docx or .xml (TEI Lex-0)."),
+    ] = None,
 ) -> None:
     """Show a word's senses, neighbours and dated quotations.
 
     \b
-    Example:
+    Examples:
       semasia explain result engine
+      semasia explain result engine --dictionary wordnet --by author --out engine.docx
     """
     import msgspec
 
     from semasia.api.results import Bench, load
+    from semasia.report.entries import check_export
     from semasia.report.explanation import explanation_view
     from semasia.results.explanation import senses_table
 
     if isinstance(saved := load(result), Bench):
         raise SemasiaError("A bench keeps no quotations. Give a result of compare or timeline.")
-    found = saved.explain(word)
-    emit(form, senses_table(found), lambda: explanation_view(found), **msgspec.to_builtins(found))
+    if out:
+        check_export(out)
+    found = saved.explain(word, dictionary=dictionary, where=where, by=by, quotations=quotations)
+    if out:
+        found.export(out)
+    table = found._entry.by if by and found._entry else senses_table(found)
+    emit(form, table, lambda: explanation_view(found, found._entry), **msgspec.to_builtins(found))
+    if out:
+        tell(f"Saved in {out}")
 
 
 def report(

@@ -67,15 +67,8 @@ def chosen_stores(
 ) -> tuple[Store, ...]:
     """The stores with only the documents that meet every condition, and with the values of
     `period_field` as their periods. `documents` are those of all the stores."""
-    notes: list[str] = []
-    conditions = list(_conditions(where or (), documents))
-    rules = [_rule(condition, documents, notes) for condition in conditions]
-    kept = documents.filter(*rules) if rules else documents
-    asked = " ".join(f"--where {condition}" for condition in conditions)
-    if kept.is_empty():
-        raise SemasiaError(" ".join([f"No document meets {asked}.", *notes, "Ask for more."]))
-    if conditions:
-        notes.append(f"{asked} keeps {kept.height:,} of {count(documents.height, 'document')}.")
+    rule, asked, notes = meeting(documents, where)
+    kept = documents.filter(rule)
     if period_field:
         column = column_of(documents, period_field)
         kept = kept.with_columns(period=pl.col(column).cast(pl.String))
@@ -87,6 +80,20 @@ def chosen_stores(
         )
         for number, store in enumerate(stores)
     )
+
+
+def meeting(documents: pl.DataFrame, where: Any) -> tuple[pl.Expr, str, list[str]]:
+    """Which documents meet every condition; the conditions as flags; and notes for the user."""
+    notes: list[str] = []
+    conditions = list(_conditions(where or (), documents))
+    rule = pl.all_horizontal(True, *(_rule(each, documents, notes) for each in conditions))
+    kept = documents.filter(rule).height
+    asked = " ".join(f"--where {condition}" for condition in conditions)
+    if not kept:
+        raise SemasiaError(" ".join([f"No document meets {asked}.", *notes, "Ask for more."]))
+    if conditions:
+        notes.append(f"{asked} keeps {kept:,} of {count(documents.height, 'document')}.")
+    return rule, asked, notes
 
 
 def _conditions(where: Any, documents: pl.DataFrame) -> Iterator[_Condition]:

@@ -39,7 +39,7 @@ class Encoder:
     def __init__(self, model: str, settings: Settings, jobs: int | None = None) -> None:
         """`model` is a Hub name, a folder, or one of the trained models that semasia ships."""
         found = adapters.find(model)
-        self.checkpoint, self._adapter, self.revision = found.base, found.adapter, found.revision
+        self.checkpoint, self.adapter, self.revision = found.base, found.adapter, found.revision
         depth, layers = self.checkpoint.depth, settings.layers
         if not layers or not all(-depth - 1 <= layer <= depth for layer in layers):
             raise SemasiaError(
@@ -71,7 +71,7 @@ class Encoder:
         """If there is a cluster, have it encode these lists side by side, into the cache."""
         if not executor.is_clustered():
             return
-        model = self.checkpoint, self._resolved, self._adapter
+        model = self.checkpoint, self._resolved, self.adapter
         keyed = [(self._key(contexts), contexts) for contexts in lists]
 
         def encode(item: tuple[Any, Sequence[Context]]) -> None:
@@ -90,7 +90,7 @@ class Encoder:
     def _network(self) -> "Network":
         from semasia.encoders.network import Network
 
-        return Network(self.checkpoint, self._resolved, self._adapter)
+        return Network(self.checkpoint, self._resolved, self.adapter)
 
 
 def _with_precision(settings: _Asked) -> _Asked:

@@ -68,6 +68,37 @@ class ContextUses(UseVectors):
             for number in range(len(self.corpus.periods))
         ]
 
+    @cached_property
+    def unit_means(self) -> list[np.ndarray]:
+        """The vectors of `means`, at length 1."""
+        from semasia.spaces.space import unit_rows
+
+        return [unit_rows(space.vectors) for space in self.means]
+
+    def for_job(self, job: Job) -> "ContextUses":
+        """With the same vectors, for the same periods with another vocabulary."""
+        from semasia.spaces.space import Space
+
+        old, new = self.corpus.vocabulary, job.corpus.vocabulary
+
+        def moved(rows: np.ndarray) -> np.ndarray:
+            ids = old.ids(new.words[: len(rows)])
+            return np.where(((ids >= 0) & (ids < len(rows)))[:, None], rows[ids % len(rows)], 0)
+
+        other = ContextUses(
+            job,
+            replace(self.space, vectors=moved(self.space.vectors)),
+            [self.key, job.corpus.digest],
+        )
+        means = []
+        for ids, vectors in ((new.ids(old[n] for n in m.ids), m.vectors) for m in self.means):
+            order = np.argsort(ids)[(ids < 0).sum() :]
+            means.append(Space(ids[order], vectors[order]))
+        vars(other).update(
+            means=means, with_roles=replace(other.space, roles=moved(self.with_roles.roles))
+        )
+        return other
+
     def each(self, words: np.ndarray, most: int = _USES_FOR_A_MEAN) -> Iterator[list[Uses]]:
         drawn = [period.uses(words, most) for period in self.corpus.periods]
         for uses in zip(*drawn, strict=True):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 
@@ -11,6 +13,7 @@ import numpy as np
 
 from semasia.encoders.context import Context
 from semasia.encoders.encoder import Encoder
+from semasia.encoders.glosses import Glosses
 from semasia.encoders.sampling import Drawn, Sampler, Uses
 from semasia.engine.job import Job
 from semasia.engine.registry import Kind
@@ -19,6 +22,7 @@ from semasia.support.hashing import generator
 from semasia.support.progress import progress
 
 _WORDS_PER_PASS = 256
+_USES_PER_CALL = 400
 _FEWEST_DOCUMENTS = 5
 
 # Reference words are content words of middling frequency, as targets are.
@@ -101,6 +105,31 @@ class EncodedUses(UseVectors):
         ((_, drawn),) = self._draw([word], self._most)
         self._latest = word, _rescaled(self._encode(drawn)[0], self._scale)
         return self._latest[1]
+
+    def at(self, word: int, positions: Sequence[np.ndarray]) -> Iterator[tuple[int, Uses]]:
+        """Any of the word's uses, given per period. They come in parts, each with its period."""
+        sampler = replace(self._sampler, by_sentence=False, resample=False)
+        with progress("Encoding", sum(map(len, positions)), "uses") as bar:
+            for period, places in enumerate(positions):
+                for start in range(0, len(places), _USES_PER_CALL):
+                    part = [places[:0]] * len(positions)
+                    part[period] = places[start : start + _USES_PER_CALL]
+                    uses, _ = self._encode(sampler.draw(word, part, _USES_PER_CALL))
+                    yield period, _rescaled(uses, self._scale)[period]
+                    bar.update(len(part[period]))
+
+    def for_job(self, job: Job) -> "EncodedUses":
+        """On the same scale, for the same periods with another vocabulary."""
+        other = copy(self)
+        other._scale, other._raw_references = self._scale, self._raw_references
+        other._job, other._latest = job, None
+        other._sampler = replace(self._sampler, corpus=job.corpus)
+        return other
+
+    @cached_property
+    def glosses(self) -> Glosses:
+        """Leads from a dictionary's glosses to standardised use vectors."""
+        return Glosses(self._encoder.adapter, self._job.jobs)
 
     def references(self) -> list[list[Uses]]:
         return [_rescaled(uses, self._scale) for uses in self._raw_references]

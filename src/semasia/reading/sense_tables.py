@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,7 +35,7 @@ _TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 _NEEDED = {"sense": ("sense", "label", "cluster", "senseid"), "id": ("id", "identifier", "useid")}
 _OPTIONAL = {"annotator": ("annotator", "rater", "coder")}
-_NO_SENSE = {"", "?", "-", "-1", "–", "—", "n/a"}
+NO_SENSE = {"", "?", "-", "-1", "–", "—", "n/a"}
 
 
 def rows_by_role(
@@ -103,7 +104,7 @@ def read_labelled_uses(
     needed = {role: _COLUMNS[role] for role in ("sense", "word")}
     for origin, row in rows_by_role(path, needed, _USE_COLUMNS, encoding):
         word, sense, text = tidy(row["word"]), sense_name(row["sense"]), str(row["text"] or "")
-        if sense in _NO_SENSE:
+        if sense in NO_SENSE:
             continue
         if not (word and (text or tidy(row["keyword"]))):
             raise SemasiaError(
@@ -152,6 +153,25 @@ def _cut(origin: str, word: str, text: str, lemma_of: Callable[[str], str]) -> t
     )
 
 
+def cut_example(word: str, text: str) -> tuple[str, str, str]:
+    """A dictionary's example, cut at the ends of the token that is most like the headword.
+
+    >>> cut_example("fly", "Time flies by."), cut_example("mouse", "two *mice* ran")
+    (('Time ', 'flies', ' by.'), ('two ', 'mice', ' ran'))
+    """
+    if marked := _MARKED.search(text):
+        return text[: marked.start()], marked[2], text[marked.end() :]
+
+    def likeness(token: "regex.Match[str]") -> float:
+        form, lemma = token[0].casefold(), word.casefold()
+        return SequenceMatcher(None, form, lemma).ratio() + 0.2 * (form[:2] == lemma[:2])
+
+    found = _find(word, text, str) or max(_TOKEN.finditer(text), key=likeness, default=None)
+    if found and word in found[0] and not word.isascii() and len(found[0]) > len(word) + 6:
+        found = regex.search(regex.escape(word), text)  # a script without spaces
+    return (text[: found.start()], found[0], text[found.end() :]) if found else ("", word, "")
+
+
 def _find(word: str, text: str, lemma_of: Callable[[str], str]) -> "regex.Match[str] | None":
     inflected = (t for t in _TOKEN.finditer(text) if lemma_of(t[0]).lower() == word.lower())
     return regex.search(rf"(?i)(?<!\w){regex.escape(word)}(?!\w)", text) or next(inflected, None)
@@ -172,7 +192,7 @@ def read_labels(
     for path in dict.fromkeys(paths):
         labelled = False
         for origin, row in rows_by_role(path, _NEEDED, _OPTIONAL, encoding):
-            if (sense := sense_name(row["sense"])) in _NO_SENSE:
+            if (sense := sense_name(row["sense"])) in NO_SENSE:
                 continue
             if (use := spelled.get(tidy(row["id"]).casefold())) is None:
                 raise SemasiaError(
@@ -188,4 +208,31 @@ def read_labels(
             labelled = True
         if not labelled:
             raise SemasiaError(f"{path} has no labels. Fill in its column 'sense' and save it.")
+    return labels
+
+
+def read_corrected_uses(path: Path, word: str | None) -> dict[str, dict[str, str]]:
+    """By word and by use, the senses that people gave; of one `word`, if that is named.
+
+    In a table from `semasia senses`, a row counts only if it was changed or is said to be theirs.
+    """
+    needed = {"sense": _NEEDED["sense"], "use": ("useid", "identifier", "id", "use")}
+    optional = {"word": _COLUMNS["word"], "nearest": ("nearest",), "by": ("labelledby",)}
+    labels: dict[str, dict[str, str]] = {}
+    for origin, row in rows_by_role(path, needed, optional):
+        own, sense, by = tidy(row["word"]) or word, tidy(row["sense"]), tidy(row["by"]).lower()
+        untouched = sense_name(sense) == sense_name(row["nearest"]) if by == "model" else not sense
+        if (untouched and by in ("model", "")) or (word and own.casefold() != word.casefold()):  # type: ignore[union-attr]
+            continue
+        if not (own and (use := tidy(row["use"]))):
+            raise SemasiaError(f"{origin} lacks a word or a use. Fill in both, or give --word.")
+        if sense_name(labels.setdefault(word or own, {}).setdefault(use, sense)) != sense_name(
+            sense
+        ):
+            raise SemasiaError(f"{origin} gives the use '{use}' a second sense. Keep one.")
+    if not labels:
+        raise SemasiaError(
+            f"{path} has no corrections{f' of {word!r}' if word else ''}. Change its column "
+            "'sense', or confirm a row with 'people' in the column 'labelled_by', and save it."
+        )
     return labels

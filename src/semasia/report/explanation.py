@@ -10,21 +10,17 @@ from rich.text import Text
 
 from semasia.corpus.periods.quotations import Quotation, unseen
 from semasia.reading.dates import year_label
+from semasia.report import entries
 from semasia.report.layout import figure, grid, plain, probability, years_label
+from semasia.report.sense_tables import by_field_view
+from semasia.results.entry import EntryData
 from semasia.results.explanation import ExplanationData
-from semasia.senses.sense import Sense
-from semasia.support.errors import count
+from semasia.support.errors import count, shorten
 
-_SIDE = 90
 _LONGEST_SOURCE = 60
-_FATES = {"uncertain": "too few uses to tell"}
-_BASES = {
-    "contexts": "the words around them, so a sense may be only a topic or a set phrase",
-    "encoder": "the encoder's vectors",
-}
 
 
-def explanation_view(explanation: ExplanationData) -> list[Any]:
+def explanation_view(explanation: ExplanationData, entry: EntryData | None) -> list[Any]:
     """The verdict, neighbours and collocates by period, and the senses with their quotations."""
     view: list[Any] = [
         Text.assemble((plain(explanation.word), "bold"), f": {_verdict(explanation)}"),
@@ -36,34 +32,54 @@ def explanation_view(explanation: ExplanationData) -> list[Any]:
         view.insert(1, _detectable(share))
     if not explanation.periods:
         return view[:1]
+    if explanation.confined:
+        view.insert(-1, "That is for the whole corpus. What follows is for the chosen documents.")
     view += [_related_words(explanation), ""]
-    if len(explanation.senses) == 1:
+    telling = _telling(explanation) * (
+        len(explanation.senses) <= 1 and bool(explanation.row["changed"])
+    )
+    if entry is None:
+        return view + telling
+    *senses, basis = entry_view(entry)[2:]
+    judged = sum(explanation.unclear) + sum(sum(sense.uses) for sense in explanation.senses)
+    if explanation.complete and (aside := sum(explanation.counts) - judged) > 0:
+        basis.append(f" Another {count(aside, 'use')} in copies or names did not count.")
+    return [*view, *senses, *telling, basis]
+
+
+def entry_view(entry: EntryData) -> list[Any]:
+    """The word, its senses with their quotations, and last what they rest on."""
+    view: list[Any] = [Text(plain(entry.word), "bold"), ""]
+    if entry.verdict or entry.note:
+        view += [
+            plain(f"{(entry.verdict or 'noted').capitalize()} by people. {entry.note}".strip()),
+            "",
+        ]
+    if len(entry.senses.senses) == 1 and entry.senses.lack is None:
         view.append("One sense: the uses fall into no distinct groups.")
-    for number, sense in enumerate(explanation.senses, start=1):
-        view += [*_sense(explanation, number, sense), ""]
-    if len(explanation.senses) <= 1 and explanation.row["changed"]:
-        view += _telling(explanation)
-    if explanation.basis:
-        clear = sum(sum(sense.uses) for sense in explanation.senses)
-        unclear = sum(explanation.unclear)
-        left = f"; {unclear:,} of them fit no sense clearly" if unclear else ""
-        view.append(
-            Text(
-                f"Based on {clear + unclear:,} of {count(sum(explanation.counts), 'use')}{left}. "
-                f"Uses are grouped by {_BASES[explanation.basis]}.",
-                "dim",
-            )
-        )
-    return view
+    for sense in entry.senses.senses:
+        rows = _rows()
+        for label, text in entries.facts(entry, sense):
+            rows.add_row(plain(label), plain(text))
+        for kind, quotation in entries.quotations(entry, sense):
+            rows.add_row(kind, _cited(quotation))
+        heading = Text(plain(f"{entries.heading(entry, sense)}: {sense.title}"), "bold")
+        view += [heading, Padding(rows, (0, 0, 0, 2), expand=False), ""]
+    if unattested := entry.senses.unattested:
+        view.append(Text("In the dictionary, but not found in the texts", "bold"))
+        view += [*(plain(f"  {name}  {shorten(g, 90)}") for name, g in unattested.items()), ""]
+    if entry.by is not None:
+        view += by_field_view(entry.by)
+    return [*view, Text(entries.basis(entry), "dim")]
 
 
-def explanation_text(explanation: ExplanationData) -> str:
-    """The same view as a string."""
+def as_text(view: list[Any]) -> str:
+    """A view as a string."""
     page = io.StringIO()
     console = Console(
         file=page, width=100, markup=False, emoji=False, highlight=False, force_jupyter=False
     )
-    console.print(*explanation_view(explanation), sep="\n")
+    console.print(*view, sep="\n")
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
 
 
@@ -105,30 +121,6 @@ def _related_words(explanation: ExplanationData) -> Table:
     return table
 
 
-def _sense(explanation: ExplanationData, number: int, sense: Sense) -> list[Any]:
-    several = len(explanation.senses) > 1
-    name = f"Sense {number}, {_FATES.get(sense.fate, sense.fate)}" if several else "Context words"
-    heading = Text(
-        f"{name}: {plain(', '.join(sense.labels)) or 'no distinctive context words'}", "bold"
-    )
-    rows = _rows()
-    if several:
-        by_period = zip(explanation.periods, sense.shares, sense.uses, sense.documents, strict=True)
-        for side, share, uses, documents in by_period:
-            rests = f"  ({count(uses, 'use')} in {count(documents, 'document')})" if uses else ""
-            rows.add_row(plain(side.period), f"{share:4.0%}{rests}")
-    if sense.carried_by:
-        when = "before" if sense.fate == "gained" else "later"
-        rows.add_row(f"similar words {when}", plain(", ".join(sense.carried_by)))
-    if sense.earliest:
-        sampled = sum(explanation.unclear) + sum(sum(other.uses) for other in explanation.senses)
-        partial = explanation.basis == "encoder" and sampled < sum(explanation.counts)
-        rows.add_row("earliest sampled" if partial else "earliest", _cited(sense.earliest))
-    for quotation in sense.typical_after_earliest:
-        rows.add_row("typical", _cited(quotation))
-    return [heading, Padding(rows, (0, 0, 0, 2), expand=False)]
-
-
 def _telling(explanation: ExplanationData) -> list[Any]:
     rows = _rows()
     shown = {q.wording for s in explanation.senses for q in (*s.typical, s.earliest) if q}
@@ -148,10 +140,6 @@ def _rows() -> Table:
 
 def _cited(quotation: Quotation) -> Text:
     left, right = quotation.left, quotation.right
-    if len(left) > _SIDE:
-        left = "… " + left[-_SIDE:].split(" ", 1)[-1]
-    if len(right) > _SIDE:
-        right = right[:_SIDE].rsplit(" ", 1)[0] + " …"
     source = quotation.source
     if len(source) > _LONGEST_SOURCE:
         source = source[:_LONGEST_SOURCE].rstrip() + "…"

@@ -80,7 +80,7 @@ class Portrait:
             figures["frequency"] = draw.word_frequency(self.path, self.periods)
         if senses is not None and senses.senses:
             sampled = map(sum, zip(*(sense.uses for sense in senses.senses), strict=True))
-            shown = [uses >= (1 if self.path is None else 5) for uses in sampled]
+            shown = [uses >= (1 if len(self.periods) == 2 else 5) for uses in sampled]
             figures["senses"] = draw.sense_shares(senses, self.periods, shown)
             if senses.map.x:
                 figures["map"] = draw.use_map(senses, self.cut, [s.label for s in self.sides])
@@ -117,11 +117,12 @@ def _spread(items: list[Item]) -> list[Item]:
     return [items[n * (len(items) - 1) // max(size - 1, 1)] for n in range(size)]
 
 
-def portrait_of(record: Record, evidence: Evidence) -> Portrait:
-    """The portrait of a word of a comparison or a timeline."""
+def portrait_of(record: Record, evidence: Evidence, row: dict[str, Any] | None = None) -> Portrait:
+    """Of a word of a comparison or a timeline. One that its table lacks needs a `row`."""
     periods, word = record.summary["periods"], pl.col("word") == evidence.word
     path = record.paths.filter(word) if isinstance(record, TimelineRecord) else None
     if not evidence.periods:
         blank = [PeriodEvidence(period["name"], [], [], [], []) for period in periods]
         evidence = replace(evidence, periods=blank)
-    return Portrait(record.table.row(by_predicate=word, named=True), evidence, periods, path)
+    row = row or record.table.row(by_predicate=word, named=True)
+    return Portrait(row, evidence, periods, path if path is not None and len(path) else None)

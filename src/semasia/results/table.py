@@ -75,7 +75,7 @@ def _series(values: np.ndarray, unscored: np.ndarray) -> pl.Series:
 
 def to_tsv(table: pl.DataFrame) -> str:
     """A header and every row, without quoting. Text that looks like a formula gets a leading '."""
-    lines = ("\t".join(map(_cell, row)) for row in (table.columns, *table.iter_rows()))
+    lines = ("\t".join(map(as_cell, row)) for row in (table.columns, *table.iter_rows()))
     return "".join(line + "\n" for line in lines)
 
 
@@ -95,7 +95,8 @@ def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _UNSAFE.match(cell) else cell
 
 
-def _cell(value: Any) -> str:
+def as_cell(value: Any) -> str:
+    """On one line, and never a formula."""
     if not isinstance(value, str):
         return "" if value is None else str(value)
     text = re.sub(r"[\t\r\n]", " ", value)

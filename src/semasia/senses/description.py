@@ -1,160 +1,270 @@
-"""Shows a word's senses to a reader: context words, quotations and a map of the uses."""
+"""What a reader is told of a word's senses: shares, fates, context words and quotations."""
 
-from collections.abc import Sequence
+from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
-from semasia.corpus.periods.quotations import Quotation, quote, unseen
-from semasia.encoders.sampling import Uses
-from semasia.senses.history import fates
-from semasia.senses.induction import induce
+from semasia.corpus.periods.quotations import Quotation, as_written, sentences
+from semasia.senses import quoting
+from semasia.senses.assignment import Assignment
+from semasia.senses.history import by_text, fates, shares_with_intervals
 from semasia.senses.sample import Sample
-from semasia.senses.sense import Fate, Sense, Senses, UseMap
-from semasia.senses.sources import ContextSource, EncoderSource
+from semasia.senses.sense import QUOTATIONS, Fate, Sense, Senses, UseMap
 from semasia.spaces.collocates import context_words
 from semasia.support.hashing import generator
 
 _LABELS = 8
-_QUOTATIONS = 4  # of a sense, shared out among its periods
+_DOUBTFUL = 3
+_CANDIDATES = 6  # for each quotation
 _MAPPED_USES = 100
-_FEWEST_CONTEXT_WORDS = 5
-_MOST_SEARCHED = 1_000  # uses per period, for the earliest of a sense
+_DESCRIBED_USES = 1_000
+_WINDOW = 5
+_FRAMES = ((-1,), (1,), (-2, -1), (-1, 1), (1, 2))
+_LEAST_IN_A_FRAME = 0.12
 
 _FUNCTION_WORD = 0.002  # of the text
 
 
 class WordSenses:
-    """A word's sampled uses and the sense of each."""
+    """A word's uses with their senses."""
 
-    def __init__(
-        self,
-        source: ContextSource | EncoderSource,
-        word: int,
-        uses: Sequence[Uses],
-        everywhere: Sequence[np.ndarray],
-        rates: np.ndarray,
-        cut: int = 1,
-    ) -> None:
-        """`everywhere` has all the word's positions per period; `rates` each word's frequency.
-
-        `cut` is the first period after the word's change.
-        """
-        self._source, self._corpus, self._word = source, source.corpus, word
-        self._everywhere, self._rates, self.cut = everywhere, rates, cut
-        self._random = generator("induction", source.seed, self._corpus.vocabulary[word])
-        self.positions = np.concatenate([part.positions for part in uses])
-        self.sample = source.sample(uses)
-        self.grouping = induce(self.sample, source.levels, source.settings, self._random)
-        senses = np.arange(self.grouping.fits.shape[1])
-        self.members = (self.grouping.labels[:, None] == senses) & self.grouping.clear[:, None]
-        """(uses, senses), without the unclear uses."""
-        pairs = [(p, part.positions) for p, part in zip(self._corpus.periods, uses, strict=True)]
-        self._context_words = np.concatenate([context_words(*pair) for pair in pairs])
-        self._documents = np.concatenate([period.document_of(at) for period, at in pairs])
-
-    @cached_property
-    def fates(self) -> list[Fate]:
-        """What became of each sense."""
-        clear, sample = self.grouping.clear, self.sample
-        return fates(
-            self.members[clear] * 1.0, sample.periods[clear], sample.texts[clear], self.cut
+    def __init__(self, assignment: Assignment, rates: np.ndarray, cut: int = 1) -> None:
+        """`rates` has each word's frequency; `cut` is the first period after the word's change."""
+        self._rates, self.cut = rates, cut
+        self._corpus, self.headings = assignment.source.corpus, assignment.inventory.headings
+        by_period = list(enumerate(assignment.per_period()))
+        periods, attribution = self._corpus.periods, assignment.source.attribution
+        self.documents = np.concatenate([periods[n].document_of(at) for n, at in by_period])
+        """For each use, its row in its period's documents."""
+        self.texts = np.concatenate([attribution.texts(*pair) for pair in by_period])
+        self.fates = self._fates(assignment)
+        # A stray use is no evidence against a gain or a loss, so it is not counted as one.
+        late, fate = assignment.periods >= cut, np.array(self.fates)[assignment.nearest]
+        stray = assignment.clear & (fate == np.where(late, "lost", "gained"))
+        self.uses = replace(
+            assignment,
+            clear=assignment.clear & ~stray,
+            sure=assignment.sure & ~stray,
+            confidence=np.where(stray, 0.5, assignment.confidence),
         )
 
-    def senses(self) -> Senses:
-        """As plain data."""
-        in_period = self.sample.periods == np.arange(len(self._corpus.periods))[:, None]
-        counts = in_period.astype(int) @ self.members
-        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        senses, quoted = [], set[str]()
-        for sense, inside in enumerate(self.members.T):
-            labels = self._labels(inside)
-            typical = unseen(self._typical(sense, labels, shares[:, sense]), quoted)
-            earliest = self._earliest(sense, shares[:, sense])
+    def _fates(self, uses: Assignment) -> list[Fate]:
+        size, late = len(self.headings), uses.periods >= self.cut
+        counts, attested = [], []
+        for side, unread in zip((~late, late), np.split(uses.unread, [self.cut]), strict=True):
+            here = side & uses.clear
+            counts.append(by_text(self.texts[here], uses.nearest[here], size))
+            plain = np.bincount(uses.nearest[side & uses.plain], minlength=size)
+            attested.append((plain > 0) | unread.any())
+        return fates(counts[0], counts[1], np.array(attested))
+
+    def shown(self, chosen: np.ndarray | None = None) -> list[int]:
+        """The headings with a clear use, and those that people have a hand in."""
+        uses = self.uses
+        counts = Counter(
+            uses.nearest[uses.clear if chosen is None else uses.clear & chosen].tolist()
+        )
+        found = [n for n, heading in enumerate(self.headings) if counts[n] or heading.key]
+        listed = any(heading.listed for heading in self.headings)
+        return sorted(found, key=lambda n: -counts[n]) if listed else found
+
+    def senses(self, quotations: int = QUOTATIONS, chosen: np.ndarray | None = None) -> Senses:
+        """As plain data, in the order of `shown`. A mask may confine it to the `chosen` uses."""
+        uses, size, sense_fates = self.uses, len(self.headings), self.fates
+        if chosen is None:
+            chosen = np.ones(len(uses.periods), bool)
+        else:
+            sense_fates = self._fates(
+                replace(uses, clear=uses.clear & chosen, plain=uses.plain & chosen)
+            )
+        in_period = chosen & (uses.periods == np.arange(len(uses.unread))[:, None])
+        counted = in_period & uses.clear
+        counts = [by_text(self.texts[here], uses.nearest[here], size) for here in counted]
+        shares = np.stack(list(map(shares_with_intervals, counts)), axis=2).round(4)
+        senses, quoted = [], list[Quotation]()
+        for number in (shown := self.shown(chosen)):
+            heading, near = self.headings[number], chosen & (uses.nearest == number)
+            inside, labels = near & uses.clear, self._labels(number)
+            earliest, latest, doubtful, between = self._attestations(
+                near, self.sure(number, chosen)
+            )
+            typical = self._typical(inside & between, quotations, quoted)
+            quoted += typical
             senses.append(
                 Sense(
-                    labels=[self._corpus.vocabulary[word] for word in labels],
-                    fate=self.fates[sense],
-                    shares=shares[:, sense].round(4).tolist(),
-                    uses=counts[:, sense].tolist(),
-                    documents=[len(set(self._documents[inside & here])) for here in in_period],
+                    labels=labels,
+                    fate=sense_fates[number],
+                    shares=shares[0, number].tolist(),
+                    uses=(counted & inside).sum(axis=1).tolist(),
+                    documents=[len(np.unique(self.documents[inside & here])) for here in counted],
                     typical=typical,
                     earliest=earliest,
+                    id=heading.id,
+                    origin=heading.origin,
+                    name=heading.name,
+                    gloss=heading.gloss,
+                    construction=self._construction(number),
+                    low=shares[1, number].clip(0, 1).tolist(),
+                    high=shares[2, number].clip(0, 1).tolist(),
+                    latest=latest,
+                    doubtful=doubtful,
+                    by_people=int((inside & uses.by_people).sum()),
                 )
             )
-        unclear = in_period.sum(axis=1) - counts.sum(axis=1)
-        return Senses(senses, self._map(), self._source.basis, unclear.tolist())
+        return Senses(
+            senses,
+            self._map(shown, chosen),
+            uses.source.basis,
+            (in_period & ~uses.clear).sum(axis=1).tolist(),
+            complete=not uses.unread.any(),
+            unattested={
+                h.id: h.gloss for n, h in enumerate(self.headings) if h.listed and n not in shown
+            },
+            lack=None if (lack := uses.inventory.lack) is None else round(lack, 4),
+        )
+
+    def sure(self, sense: int, chosen: np.ndarray) -> np.ndarray:
+        """Those of the `chosen` uses that can attest a sense; its clear ones, if none is sure."""
+        uses, size = self.uses, len(self.uses.unread)
+        counted = chosen & uses.clear
+        inside = counted & (uses.nearest == sense)
+        own, every = (np.bincount(uses.periods[m], minlength=size) for m in (inside, counted))
+        shares = own / np.maximum(every, 1)
+        # A few uses in a period that otherwise lacks the sense are doubtful.
+        moved = self.fates[sense] in ("gained", "lost", "grew", "shrank")
+        established = shares > moved * shares.max() / 10
+        sure = inside & (established[uses.periods] & uses.sure | uses.by_people)
+        return sure if sure.any() and len(self.headings) > 1 else inside
+
+    def of_documents(self, column: pl.Expr) -> pl.Series:
+        """For each use, what this says of its document."""
+        periods = enumerate(self._corpus.periods)
+        parts = (p.documents[self.documents[self.uses.periods == n]] for n, p in periods)
+        return pl.concat(parts).with_columns(_asked=column)["_asked"]
 
     def uses_of(self, sense: int) -> list[np.ndarray]:
-        """The positions of a sense's clear uses, per period."""
-        inside, periods = self.members[:, sense], range(len(self._corpus.periods))
-        return [self.positions[inside & (self.sample.periods == number)] for number in periods]
+        """The positions of a sense's clear uses per period; of a random part, if there are many."""
+        chosen = np.zeros(len(self.uses.periods), bool)
+        chosen[self._described[self.uses.nearest[self._described] == sense]] = True
+        return self.uses.per_period(chosen)
 
-    def _labels(self, inside: np.ndarray) -> list[int]:
-        outside = self.grouping.clear & ~inside
-        texts = self.sample.texts
-        ranked = label_words(self._context_words, inside, outside, texts, self._rates).tolist()
-        spelled = self._corpus.vocabulary
-        telling = (w for w in ranked if w != self._word and _is_readable(spelled[w]))
-        return [word for word, _ in zip(telling, range(_LABELS), strict=False)]
+    def quote(self, rows: np.ndarray) -> list[Quotation]:
+        """These uses, in the order given."""
+        found: dict[int, Quotation] = {}
+        for number in np.unique(self.uses.periods[rows]):
+            here = rows[self.uses.periods[rows] == number]
+            quoted = sentences(self._corpus.periods[number], self.uses.positions[here])
+            found |= zip(here.tolist(), quoted, strict=True)
+        return [found[row] for row in rows.tolist()]
 
-    def _typical(self, sense: int, labels: list[int], shares: np.ndarray) -> list[Quotation]:
-        """Central uses that show a label and enough context, from different documents."""
-        merit = self.grouping.fits[:, sense] + self._margins(self.grouping.fits, sense)
-        merit += 0.1 * np.isin(self._context_words, labels).any(axis=1)
-        merit -= (self._context_words >= 0).sum(axis=1) < _FEWEST_CONTEXT_WORDS
-        ranked = np.argsort(-merit, kind="stable")
-        ranked = ranked[self.members[ranked, sense]]
-        periods = self._established(sense, shares)
-        if len(periods) > _QUOTATIONS:
-            periods = periods[np.linspace(0, len(periods) - 1, _QUOTATIONS).round().astype(int)]
-        found = []
-        for period in periods:
-            here = ranked[self.sample.periods[ranked] == period]
-            here = here[np.sort(np.unique(self._documents[here], return_index=True)[1])]
-            chosen = self.positions[here[: min(3, _QUOTATIONS // len(periods))]]
-            found += quote(self._corpus.periods[period], np.sort(chosen))
+    @cached_property
+    def years(self) -> np.ndarray:
+        """The first year that each use may be from; NaN if it has no date."""
+        return self.of_documents(pl.col("earliest")).to_numpy().astype(float)
+
+    @cached_property
+    def _described(self) -> np.ndarray:
+        """The clear uses from which context words are taken."""
+        rows, uses = np.flatnonzero(self.uses.clear), self.uses
+        random = generator("described", uses.source.seed, self._corpus.vocabulary[uses.word])
+        return np.sort(random.permutation(rows)[:_DESCRIBED_USES])
+
+    @cached_property
+    def _around(self) -> np.ndarray:
+        periods, at = self.uses.periods[self._described], self.uses.positions[self._described]
+        found = (
+            context_words(p, at[periods == n], _WINDOW) for n, p in enumerate(self._corpus.periods)
+        )
+        return np.concatenate(list(found))
+
+    def _labels(self, sense: int) -> list[str]:
+        inside, texts = self.uses.nearest[self._described] == sense, self.texts[self._described]
+        ranked = label_words(self._around, inside, ~inside, texts, self._rates).tolist()
+        spelled = (self._corpus.vocabulary[word] for word in ranked if word != self.uses.word)
+        return [
+            word for word, _ in zip(filter(_is_readable, spelled), range(_LABELS), strict=False)
+        ]
+
+    def _construction(self, sense: int) -> str:
+        """The neighbouring words that set the most uses apart, from chance and other senses."""
+        inside = self.uses.nearest[self._described] == sense
+        texts, best, found = self.texts[self._described], 0.0, ""
+        for frame in _FRAMES if inside.any() else ():
+            words = self._around[:, [_WINDOW + offset - (offset > 0) for offset in frame]].astype(
+                np.int64
+            )
+            keys = np.where((words >= 0).all(axis=1), words[:, 0] << 32 | words[:, -1], -1)
+            distinct, sizes = np.unique(keys[inside], return_counts=True)
+            for key in distinct[
+                (distinct >= 0) & (sizes >= max(3, _LEAST_IN_A_FRAME * inside.sum()))
+            ]:
+                has = keys == key
+                share, chance = has[inside].mean(), self._rates[words[has.argmax()]].prod()
+                usual = max(has[~inside].sum() / max((~inside).sum(), 1), 3 * chance, 0.01)
+                strength = np.sqrt(share) * np.log(share / usual)
+                strength *= (
+                    1
+                    if self._rates[words[has.argmax()]].min() < _FUNCTION_WORD
+                    else 0.3 * len(frame)
+                )
+                if strength > max(best, 0.3) and len(set(texts[has & inside])) > 1:
+                    best, found = strength, self._written(self._described[has & inside], frame)
         return found
 
-    def _established(self, sense: int, shares: np.ndarray) -> np.ndarray:
-        """The periods that have the sense, less those with only stray uses of one that moved."""
-        moved = self.fates[sense] in ("gained", "lost")
-        return np.flatnonzero(shares > moved * shares.max() / 10)
+    def _written(self, rows: np.ndarray, frame: tuple[int, ...]) -> str:
+        number = self.uses.periods[rows[len(rows) // 2]]
+        at = self.uses.positions[rows[self.uses.periods[rows] == number]][:7]
+        lines = as_written(self._corpus.periods[number], at + min(0, *frame), len(frame) + 1)
+        return Counter(lines).most_common(1)[0][0]
 
-    def _earliest(self, sense: int, shares: np.ndarray) -> Quotation | None:
-        fits, inside = self.grouping.fits, self.members[:, sense]
-        least_fit = np.quantile(fits[inside, sense], 0.1)
-        least_margin = np.quantile(self._margins(fits[inside], sense), 0.3)
+    def _attestations(
+        self, near: np.ndarray, sure: np.ndarray
+    ) -> tuple[Quotation | None, Quotation | None, list[Quotation], np.ndarray]:
+        """The first and the last sure use, doubtful ones before, and which uses lie between."""
+        dated = np.flatnonzero(~np.isnan(self.years))
+        dated = dated[np.argsort(self.years[dated], kind="stable")]
+        if not len(places := np.flatnonzero(sure[dated])):
+            return None, None, [], np.ones(len(sure), bool)
+        first, last = dated[places[[0, -1]]]
+        before = dated[: places[0]]
+        before = before[
+            near[before] & ~self.uses.by_people[before] & (self.years[before] < self.years[first])
+        ]
+        before = before[np.sort(np.argsort(-self.uses.merit[before], kind="stable")[:_DOUBTFUL])]
+        earliest, latest, *doubtful = self.quote(np.array([first, last, *before]))
+        between = np.ones(len(sure), bool)
+        between[dated[: places[0]]] = between[dated[places[-1] + 1 :]] = False
+        return earliest, latest, doubtful, between
 
-        def are_clear(found: np.ndarray) -> np.ndarray:
-            plain = (found[:, sense] >= least_fit) & (self._margins(found, sense) >= least_margin)
-            return plain | (found.shape[1] == 1)
+    def _typical(self, inside: np.ndarray, size: int, shown: list[Quotation]) -> list[Quotation]:
+        """Central uses that read well, from different documents; by period, the best first."""
+        uses, ranked = self.uses, np.flatnonzero(inside)
+        ranked = ranked[np.argsort(-(uses.merit + uses.by_people)[ranked], kind="stable")]
+        periods = np.unique(uses.periods[ranked])
+        if len(periods) > size:
+            periods = periods[np.linspace(0, len(periods) - 1, size).round().astype(int)]
+        found: list[Quotation] = []
+        for done, period in enumerate(periods):
+            here = ranked[uses.periods[ranked] == period]
+            firsts = np.unique(self.documents[here], return_index=True)[1]
+            repeats = ~np.isin(np.arange(len(here)), firsts)
+            quota = (size - len(found)) // (len(periods) - done)
+            here = here[np.argsort(repeats, kind="stable")][: _CANDIDATES * quota]
+            found += quoting.best(self.quote(here), quota, [*shown, *found])
+        return found
 
-        for number in self._established(sense, shares):
-            period = self._corpus.periods[number]
-            dated = period.documents["earliest"].is_not_null().to_numpy()
-            here = self.sample.periods == number
-            found = self.positions[here & inside & are_clear(fits)]
-            found = found[dated[period.document_of(found)]]
-            if not len(found):
-                continue
-            others = self._everywhere[number]
-            others = others[(others < found.min()) & dated[period.document_of(others)]]
-            others = np.setdiff1d(others, self.positions[here])[:_MOST_SEARCHED]
-            if isinstance(self._source, ContextSource) and len(others):
-                vectors = self._source.vectors(number, others)
-                found = np.append(found, others[are_clear(vectors @ self.grouping.centres.T)])
-            return quote(period, found.min(keepdims=True))[0]
-        return None
-
-    @staticmethod
-    def _margins(fits: np.ndarray, sense: int) -> np.ndarray:
-        return fits[:, sense] - np.delete(fits, sense, axis=1).max(axis=1, initial=0)
-
-    def _map(self) -> UseMap:
-        uses = np.sort(self._random.permutation(np.flatnonzero(self.grouping.clear))[:_MAPPED_USES])
-        x, y = plane(self.sample, uses).astype(float).round(2).T.tolist()
-        return UseMap(x, y, self.grouping.labels[uses].tolist(), self.sample.periods[uses].tolist())
+    def _map(self, shown: list[int], chosen: np.ndarray) -> UseMap:
+        uses = self.uses
+        random = generator("map", uses.source.seed, self._corpus.vocabulary[uses.word])
+        rows = np.flatnonzero(chosen & uses.clear & (uses.rows >= 0))
+        if not len(rows := np.sort(random.permutation(rows)[:_MAPPED_USES])):
+            return UseMap([], [], [], [])
+        x, y = plane(uses.inventory.sample, uses.rows[rows]).astype(float).round(2).T.tolist()
+        senses = [shown.index(sense) for sense in uses.nearest[rows]]
+        return UseMap(x, y, senses, uses.periods[rows].tolist(), rows.tolist())
 
 
 def _is_readable(word: str) -> bool:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
-from scipy.special import softmax
 
 from semasia.senses.history import differs_in_time
+from semasia.senses.inventory import CLEAR, Inventory
 from semasia.senses.sample import Sample, memberships
 from semasia.spaces.space import unit_rows
 
@@ -22,8 +22,6 @@ _ONE_AUTHOR = 0.8
 _ONE_FORM = 0.85
 _USUAL_AGE_GAP = 0.15
 _AGE_WEIGHT = 4.0
-_CLEAR = 2 / 3
-_ROUNDS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,26 +71,13 @@ class ReferenceLevels(NamedTuple):
         return cls(max(coherence, 0.01), shift)
 
 
-class Grouping(NamedTuple):
-    """The senses of a sample, commonest first."""
-
-    labels: np.ndarray
-    """Each use's likeliest sense."""
-    clear: np.ndarray
-    """False for a use between senses, or in a group that is only one writer's."""
-    fits: np.ndarray
-    """(uses, senses): the cosine with the sense's uses from other texts."""
-    centres: np.ndarray
-    """(senses, dimensions): their products with new use vectors are on the scale of `fits`."""
-
-
 def induce(
     sample: Sample,
     levels: ReferenceLevels,
     settings: InductionSettings,
     random: np.random.Generator,
-) -> Grouping:
-    """The word's senses.
+) -> Inventory:
+    """The word's senses, commonest first.
 
     Dates play no part unless the word's uses differ in time, beyond both chance and the drift of
     most words. Then they help to keep senses apart and to place doubtful uses.
@@ -110,16 +95,14 @@ def induce(
     beliefs = np.zeros((len(sample), members.shape[1]), np.float32)
     beliefs[~private] = members
     while True:
-        beliefs = _settled(sample, beliefs, private, settings.sharpness, dated)
-        clear = beliefs >= _CLEAR
+        beliefs = Inventory.of(sample, beliefs, settings.sharpness, dated).settled(private).beliefs
+        clear = beliefs >= CLEAR
         sound = [_is_sense(sample, uses) for uses in clear.T]
         if all(sound) or len(sound) == 1:
             break
         beliefs = np.delete(beliefs, np.where(sound, np.inf, clear.sum(axis=0)).argmin(), axis=1)
     beliefs = beliefs[:, np.argsort(-clear.sum(axis=0), kind="stable")]
-    fits, centres = _fits(sample, beliefs)
-    labels = np.where(private, fits.argmax(axis=1), beliefs.argmax(axis=1))
-    return Grouping(labels, clear.sum(axis=1) > 0, fits, centres)
+    return Inventory.of(sample, beliefs, settings.sharpness, dated)
 
 
 def _small_groups(sample: Sample, settings: InductionSettings) -> np.ndarray:
@@ -204,23 +187,3 @@ def _is_sense(sample: Sample, uses: np.ndarray) -> bool:
         and len(np.unique(sample.texts[uses])) >= _FEWEST_TEXTS
         and not _is_one_voice(sample, uses)
     )
-
-
-def _settled(
-    sample: Sample, beliefs: np.ndarray, private: np.ndarray, sharpness: float, dated: bool
-) -> np.ndarray:
-    """A few rounds of EM, in which each use is judged by the other texts' uses."""
-    times = memberships(sample.periods if dated else np.zeros(len(sample)))
-    for _ in range(_ROUNDS if beliefs.shape[1] > 1 else 1):
-        priors = times @ np.log(times.T @ beliefs + 0.5)
-        beliefs = softmax(sharpness * _fits(sample, beliefs)[0] + priors, axis=1)
-        beliefs[private] = 0
-    return beliefs
-
-
-def _fits(sample: Sample, beliefs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    sums, others = sample.cosines_apart @ beliefs, sample.apart @ beliefs
-    sizes = beliefs.sum(axis=0) + 1e-6
-    within = (beliefs * sums).sum(axis=0) / np.maximum((beliefs * others).sum(axis=0), 1e-6)
-    lengths = np.sqrt(np.maximum(within, 0) + 1 / sizes)
-    return sums / np.maximum(others, 0.5) / lengths, (beliefs / sizes / lengths).T @ sample.vectors

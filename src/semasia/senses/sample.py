@@ -1,6 +1,6 @@
 """The uses of one word from which its senses are found."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,22 @@ class Sample:
         """Between groups, given as columns of weights, over pairs from different texts."""
         pairs = members.T @ self.apart @ members
         return members.T @ self.cosines_apart @ members / np.maximum(pairs, 1e-6)
+
+    def fits(self, beliefs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each use's cosine with each group's uses from other texts, and the groups' centres,
+        whose products with other use vectors are on the same scale."""
+        sums, others = self.cosines_apart @ beliefs, self.apart @ beliefs
+        sizes = beliefs.sum(axis=0) + 1e-6
+        within = (beliefs * sums).sum(axis=0) / np.maximum((beliefs * others).sum(axis=0), 1e-6)
+        lengths = np.sqrt(np.maximum(within, 0) + 1 / sizes)
+        centres = (beliefs / sizes / lengths).T @ self.vectors
+        return sums / np.maximum(others, 0.5) / lengths, centres
+
+    def extended(self, vectors: np.ndarray, periods: np.ndarray) -> "Sample":
+        """With more uses at the end, each from a text of its own."""
+        own = self.texts.max() + 1 + np.arange(len(vectors))
+        pairs = zip(astuple(self), (vectors, periods, own, own, 0 * own), strict=True)
+        return Sample(*map(np.concatenate, pairs))
 
     def coherence(self) -> float:
         """The mean cosine of two uses from one half of the periods."""

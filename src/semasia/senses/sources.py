@@ -1,15 +1,19 @@
 """Draws the uses from which senses are found, with vectors from an encoder or from contexts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 from scipy import sparse
 
 from semasia.corpus.periods.quotations import written_forms
 from semasia.corpus.periods.split import SplitCorpus
+from semasia.corpus.periods.targets import word_ids
 from semasia.corpus.periods.units import Attribution
+from semasia.encoders.context import Context
+from semasia.encoders.glosses import Glosses
 from semasia.encoders.sampling import Uses
 from semasia.senses.induction import FOR_CONTEXTS, InductionSettings, ReferenceLevels
 from semasia.senses.sample import Sample
@@ -26,7 +30,7 @@ _SECOND_WORD = 0.4
 
 _USES = 300  # of a word, over all periods
 _FEWEST_PER_PERIOD = 25
-_BACKGROUND_USES = 4_000
+_BACKGROUND_USES = _USES_AT_ONCE = 4_000
 REFERENCE_WORDS = 40
 _REFERENCE_USES = 120
 
@@ -51,6 +55,13 @@ class SnippetSpace:
         bags = sparse.csr_array(cells, shape=(len(snippets), len(self._weighted)))
         return unit_rows(bags @ self._weighted)
 
+    def subjects(self, bags: Sequence[list[int]], background: np.ndarray) -> np.ndarray:
+        """Like `vectors`, for words that stand in no frame."""
+        known = ([word for word in bag if 0 <= word < len(self._weighted)] for bag in bags)
+        topics = unit_rows(np.stack([self._weighted[words].sum(axis=0) for words in known]))
+        topics = unit_rows(topics - background * topics.any(axis=1, keepdims=True))
+        return np.pad(topics, ((0, 0), (0, 2 * topics.shape[1])))
+
     def vectors(self, snippets: np.ndarray, background: np.ndarray) -> np.ndarray:
         """Rows of length 1, or 0 where no word is known. `background` is the text's mean topic."""
         topics = self.topics(snippets)
@@ -62,12 +73,33 @@ class SnippetSpace:
         return unit_rows(np.hstack([topics, frames]))
 
 
-class Source:
-    """Uses with vectors, for any word of one corpus."""
+class Source(ABC):
+    """Uses with vectors of length 1, for any word of one corpus."""
+
+    basis: Literal["contexts", "encoder"]
+    settings: InductionSettings
+    levels: ReferenceLevels
 
     def __init__(self, corpus: SplitCorpus, unit: str | None, seed: int) -> None:
         self.corpus, self.seed = corpus, seed
-        self._attribution = Attribution(corpus, unit)
+        self.attribution = Attribution(corpus, unit)
+
+    @abstractmethod
+    def each(self, words: np.ndarray) -> Iterator[list[Uses]]:
+        """For each word, a sample per period."""
+
+    @abstractmethod
+    def at(self, word: int, positions: Sequence[np.ndarray]) -> Iterator[tuple[int, Uses]]:
+        """Any of a word's uses, given per period. They come in parts, each with its period."""
+
+    @abstractmethod
+    def examples(self, word: int, contexts: Sequence[Context]) -> np.ndarray:
+        """For a word's uses from outside the corpus."""
+
+    @abstractmethod
+    def glosses(self, word: int, texts: Sequence[str]) -> np.ndarray:
+        """(2, glosses, dimensions): the direction in which each gloss's uses lie, and a
+        stand-in for its examples."""
 
     def sample(self, uses: Sequence[Uses], with_forms: bool = True) -> Sample:
         """One word's uses of all periods in a row."""
@@ -80,8 +112,8 @@ class Source:
         return Sample(
             np.concatenate([part.vectors for part in uses]),
             np.repeat(np.arange(len(uses)), list(map(len, places))),
-            np.concatenate([self._attribution.texts(*pair) for pair in enumerate(places)]),
-            np.concatenate([self._attribution.authors(*pair) for pair in enumerate(places)]),
+            np.concatenate([self.attribution.texts(*pair) for pair in enumerate(places)]),
+            np.concatenate([self.attribution.authors(*pair) for pair in enumerate(places)]),
             forms,
         )
 
@@ -93,7 +125,7 @@ class Source:
 class ContextSource(Source):
     """Vectors from the words around each use."""
 
-    basis: Literal["contexts"] = "contexts"
+    basis = "contexts"
     settings = FOR_CONTEXTS
 
     def __init__(
@@ -119,8 +151,30 @@ class ContextSource(Source):
         """For any uses in a period."""
         return self._space.vectors(self._snippets(period, positions), self._backgrounds[period])
 
+    def at(self, word: int, positions: Sequence[np.ndarray]) -> Iterator[tuple[int, Uses]]:
+        for period, places in enumerate(positions):
+            for start in range(0, len(places), _USES_AT_ONCE):
+                part = places[start : start + _USES_AT_ONCE]
+                yield period, Uses(part, self.vectors(period, part))
+
+    def examples(self, word: int, contexts: Sequence[Context]) -> np.ndarray:
+        snippets = np.full((len(contexts), 2 * REACH), -1)
+        for row, (before, _, after) in zip(snippets, contexts, strict=True):
+            left, right = (
+                word_ids(self.corpus, before)[-REACH:],
+                word_ids(self.corpus, after)[:REACH],
+            )
+            row[REACH - len(left) : REACH + len(right)] = left + right
+        snippets[snippets == word] = -1
+        return self._space.vectors(snippets, np.mean(self._backgrounds, axis=0))
+
+    def glosses(self, word: int, texts: Sequence[str]) -> np.ndarray:
+        """By their words, as in Lesk (1986), so they must be in the corpus's language."""
+        bags = [[n for n in word_ids(self.corpus, text) if n != word] for text in texts]
+        return np.stack([self._space.subjects(bags, np.mean(self._backgrounds, axis=0))] * 2)
+
     @cached_property
-    def levels(self) -> ReferenceLevels:
+    def levels(self) -> ReferenceLevels:  # type: ignore[override]
         """From words of middling frequency, whichever words are asked about."""
         totals = self.corpus.use_counts.sum(axis=0)
         pool = np.flatnonzero(totals >= _REFERENCE_USES)
@@ -141,34 +195,61 @@ class ContextSource(Source):
         return self._space.topics(self._snippets(period, drawn)).sum(axis=0) / max(len(drawn), 1)
 
 
-class EncoderSource(Source):
-    """The vectors that a recipe's encoder has made, standardised if the recipe did not."""
+class Encoding(Protocol):
+    """A recipe's encoder at work on one corpus."""
 
-    basis: Literal["encoder"] = "encoder"
+    @property
+    def glosses(self) -> Glosses: ...
+
+    def each(self, words: np.ndarray) -> Iterator[list[Uses]]: ...
+
+    def at(self, word: int, positions: Sequence[np.ndarray]) -> Iterator[tuple[int, Uses]]: ...
+
+    def examples(self, word: int, contexts: Sequence[Context]) -> np.ndarray: ...
+
+
+class EncoderSource(Source):
+    """The vectors that a recipe's encoder makes, standardised if the recipe did not."""
+
+    basis = "encoder"
 
     def __init__(
         self,
         corpus: SplitCorpus,
         unit: str | None,
         seed: int,
-        encode: Callable[[np.ndarray], Iterator[list[Uses]]],
+        encoding: Encoding,
         references: list[list[Uses]],
         settings: InductionSettings,
     ) -> None:
         super().__init__(corpus, unit, seed)
-        self._encode, self.settings = encode, settings
+        self._encoding, self.settings = encoding, settings
         stacked = np.concatenate([part.vectors for uses in references for part in uses])
         self._mean, self._deviation = stacked.mean(axis=0), np.maximum(stacked.std(axis=0), 1e-6)
-        self.levels = self._measured(map(self.prepared, references))
+        self.levels = self._measured(
+            [Uses(at, self._scaled(rows)) for at, rows in uses] for uses in references
+        )
 
     def each(self, words: np.ndarray) -> Iterator[list[Uses]]:
         """For each word, the recipe's sample per period, with each use once."""
-        for uses in self._encode(words):
+        for uses in self._encoding.each(words):
             firsts = (np.unique(part.positions, return_index=True) for part in uses)
-            yield self.prepared(
-                [Uses(at, part.vectors[n]) for part, (at, n) in zip(uses, firsts, strict=True)]
-            )
+            pairs = zip(uses, firsts, strict=True)
+            yield [Uses(at, self._scaled(part.vectors[rows])) for part, (at, rows) in pairs]
 
-    def prepared(self, uses: list[Uses]) -> list[Uses]:
-        """The same uses on the scale of the reference levels."""
-        return [Uses(at, unit_rows((rows - self._mean) / self._deviation)) for at, rows in uses]
+    def at(self, word: int, positions: Sequence[np.ndarray]) -> Iterator[tuple[int, Uses]]:
+        for period, (places, rows) in self._encoding.at(word, positions):
+            yield period, Uses(places, self._scaled(rows))
+
+    def examples(self, word: int, contexts: Sequence[Context]) -> np.ndarray:
+        return np.nan_to_num(self._scaled(self._encoding.examples(word, contexts)))
+
+    def glosses(self, word: int, texts: Sequence[str]) -> np.ndarray:
+        defined = self.examples(
+            word, [Context("", self.corpus.vocabulary[word], f": {t}") for t in texts]
+        )
+        learned = self._encoding.glosses.as_uses(texts)
+        return np.stack([defined if learned is None else learned, defined])
+
+    def _scaled(self, rows: np.ndarray) -> np.ndarray:
+        return unit_rows((rows - self._mean) / self._deviation)

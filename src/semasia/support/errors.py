@@ -1,5 +1,6 @@
 """The one error that users see, and help in wording it."""
 
+import logging
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -69,3 +70,9 @@ def require(extra: str, *modules: str, purpose: str) -> None:
             f"{purpose} needs {' and '.join(missing)}. In your copy of semasia, run: "
             f'pip install ".[{extra}]"'
         )
+
+
+def warn(notes: Iterable[str]) -> None:
+    """Log each note once."""
+    for note in dict.fromkeys(notes):
+        logging.getLogger("semasia").warning("%s", printable(note))

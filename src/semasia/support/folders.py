@@ -1,6 +1,7 @@
 """Writes an output folder whole or not at all, and never over anyone else's files."""
 
 import shutil
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -62,3 +63,26 @@ def need_disk(folder: Path, size: float, purpose: str, remedy: str) -> None:
             f"{purpose} needs about {decimal(int(size))} of disk space in {folder}, and "
             f"{decimal(free)} is free. Make room, or {remedy}."
         )
+
+
+def check_new_file(path: Path) -> None:
+    """For an export, which its owner may since have worked on."""
+    if path.exists():
+        raise SemasiaError(f"{path} exists, and stays as it is. Choose another name, or delete it.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft file, which then takes the place of `path` whole or not at all."""
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SemasiaError(
+            f"Cannot write {path}: {error.strerror}. Free some space or choose another place."
+        ) from error

@@ -199,6 +199,17 @@ class Period:
                 tokens[here[part]] = span[before[which[part]] - before[batch.start] + inside]
         return stores, tokens
 
+    def are_cut(self, positions: np.ndarray, reach: int) -> np.ndarray:
+        """(positions, 2): whether `contexts` leaves out anything on the left, and on the right."""
+        rows, origins = self.document_of(positions), self.origins[self.sentence_of(positions)]
+        limits = self._limits.select("first_sentence", "end_sentence").to_numpy()[rows]
+        limits = np.where(self.marks[rows, None] >= 0, limits, origins[:, None] + [0, 1])
+        cut = np.zeros((len(positions), 2), bool)
+        for row, (number, token) in enumerate(zip(*self.tokens(positions), strict=True)):
+            first, end = self.maps[number].store.sentences[limits[row]]
+            cut[row] = token - reach > first, self.maps[number].last_token(token) + reach < end - 1
+        return cut
+
     def contexts(
         self, positions: np.ndarray, reach: int = 30, across_sentences: bool = False
     ) -> list[ConcordanceLine]:

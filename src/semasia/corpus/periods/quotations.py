@@ -1,7 +1,10 @@
 """Uses as they are written: quotations, spellings, and the tokens next to them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -13,6 +16,7 @@ from semasia.support.memory import take
 
 _SPACES = regex.compile(r"[\s\p{Cc}]+")
 _CITED_FIELDS = ("author", "title")
+_WHOLE, _HASHED = 36, 8  # tokens on each side
 
 _SAMPLE = 60  # uses of each word whose surroundings are looked at
 _ASIDE = (-2, -1, 1, 2)
@@ -36,6 +40,15 @@ class Quotation:
         """The same for two printings of one passage."""
         return f"{self.left}|{self.keyword}|{self.right}".strip().casefold()
 
+    @property
+    def citation(self) -> str:
+        """Such as 'Austen, Emma (1815)'; the document's id stands in for an unknown source."""
+        return (self.source or self.document) + f" ({self.date})" * bool(self.date)
+
+    @property
+    def text(self) -> str:
+        return self.left + self.keyword + self.right
+
 
 def unseen(quotations: Iterable[Quotation], seen: set[str]) -> list[Quotation]:
     """Those whose wording is not yet `seen`; it then is."""
@@ -58,6 +71,49 @@ def quote(period: Period, positions: np.ndarray, reach: int = 20) -> list[Quotat
         parts = (date or "", document, ", ".join(filter(None, source)), *line[:3])
         found.append(Quotation(period.name, *(_SPACES.sub(" ", part) for part in parts)))
     return found
+
+
+def sentences(period: Period, positions: np.ndarray) -> list[Quotation]:
+    """Quotations to print: the whole sentence, or a long part of it with the cut marked."""
+    cuts = period.are_cut(positions, _WHOLE).tolist()
+    return [
+        replace(
+            q,
+            left="… " * left + q.left.lstrip(" ,;:" if left else " "),
+            right=q.right.rstrip() + " …" * right,
+        )
+        for q, (left, right) in zip(quote(period, positions, _WHOLE), cuts, strict=True)
+    ]
+
+
+def use_ids(periods: Sequence[Period], uses: Sequence[np.ndarray]) -> list[str]:
+    """For one word's positions per period, ids that outlast any change elsewhere in the corpus.
+
+    An id is a hash of the wording around the use, with a number added for a repeated wording.
+    A use that the source marks keeps the source's id.
+    """
+    ids, seen = [], Counter[str]()
+    for period, positions in zip(periods, uses, strict=True):
+        rows = period.document_of(positions)
+        documents = period.documents.select("id", "first_sentence", "end_sentence")[rows]
+        places = zip(*period.tokens(positions), period.marks[rows] == positions, strict=True)
+        for (number, token, marked), (name, first, end) in zip(
+            places, documents.rows(), strict=True
+        ):
+            if not marked:
+                store = period.maps[number].store
+                first = max(store.sentences[first], token - _HASHED)
+                last = min(store.sentences[end] - 1, token + _HASHED)
+                edges = (
+                    store.starts[first],
+                    store.starts[token],
+                    store.starts[last] + store.lengths[last],
+                )
+                wording = "|".join(store.original(*span) for span in pairwise(edges))
+                name = "u" + blake2b("".join(wording.split()).encode(), digest_size=5).hexdigest()
+            seen[name] += 1
+            ids.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
+    return ids
 
 
 def surroundings(period: Period, words: np.ndarray, most: int = _SAMPLE) -> pl.DataFrame:

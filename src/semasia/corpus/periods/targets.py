@@ -47,6 +47,14 @@ def find_targets(corpus: SplitCorpus, targets: Iterable[str], notes: list[str]) 
     return np.array(ids, np.int32)
 
 
+def word_ids(corpus: SplitCorpus, text: str) -> list[int]:
+    """The words of a short text from outside the corpus; -1 for one that the corpus lacks."""
+    matching, tokens = corpus.matching, list(filter(is_word, split_tokens(text)))
+    if matching.layer == "lemma" and can_lemmatise(matching.lang):
+        tokens = [lemmatise(matching.standard(token), matching.lang or "") for token in tokens]
+    return corpus.vocabulary.ids(map(matching.word, tokens)).tolist()
+
+
 class _Pattern(NamedTuple):
     target: str
     tokens: list[str]

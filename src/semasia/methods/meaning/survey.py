@@ -52,7 +52,7 @@ def in_rounds(job: Job, use_vectors: EncodedUses, words: np.ndarray) -> Columns:
     suspected = unflagged & (prior["standing"] > _STANDING_TO_GO_ON)
     rows = np.arange(len(words))
     for most, share in _ROUNDS:
-        for row, uses in zip(rows, use_vectors.each(words[rows], most), strict=True):
+        for row, uses in zip(rows.tolist(), use_vectors.each(words[rows], most), strict=True):
             sizes = [len(part.positions) for part in uses]
             if min(sizes) >= 2:
                 found = distances(uses[0].vectors, uses[1].vectors)

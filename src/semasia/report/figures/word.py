@@ -17,6 +17,7 @@ from semasia.report.figures.figure import (
 )
 from semasia.report.layout import period_label
 from semasia.senses.sense import Senses
+from semasia.support.errors import shorten
 
 Periods = Sequence[dict[str, Any]]
 
@@ -25,7 +26,7 @@ _PANEL = 240
 
 
 def _sense_names(senses: Senses) -> list[str]:
-    return [f"{n}: {', '.join(s.labels[:3])}" for n, s in enumerate(senses.senses, start=1)]
+    return [f"{n}: {shorten(s.title, 44)}" for n, s in enumerate(senses.senses, start=1)]
 
 
 def _by_sense(channel: Any, values: list[str]) -> Any:

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import os
 import re
 import unicodedata
 from functools import cache as once
@@ -17,10 +16,12 @@ from markupsafe import Markup
 
 from semasia.corpus.periods.quotations import Quotation
 from semasia.reading.dates import year_label
+from semasia.report.entries import authority
 from semasia.report.figures.figure import SENSE_COLOURS, Figure
 from semasia.report.layout import figure, period_label, span_label
 from semasia.support import cache
 from semasia.support.errors import SemasiaError, count
+from semasia.support.folders import replacing
 from semasia.support.version import __version__
 
 _OURS = b'<meta name="generator" content="semasia'
@@ -70,6 +71,7 @@ def _environment() -> jinja2.Environment:
         "packed": lambda data: {name: columns(table) for name, table in data.items()},
     }
     environment.globals |= {"version": __version__, "span": span_label, "colours": SENSE_COLOURS}
+    environment.globals |= {"authority": authority}
     return environment
 
 
@@ -126,16 +128,6 @@ def check_place(path: Path) -> None:
 def write(html: str, path: Path) -> Path:
     """Write the page whole or not at all."""
     check_place(path)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(html.encode())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise SemasiaError(
-            f"Cannot write {path}: {error.strerror}. Free some space or choose another place."
-        ) from error
+    with replacing(path) as draft:
+        draft.write_bytes(html.encode())
     return path

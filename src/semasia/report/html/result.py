@@ -1,7 +1,8 @@
 """A comparison or a timeline as HTML: the report, and small scriptless views for notebooks."""
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
@@ -12,8 +13,9 @@ from semasia.report.figures.overview import change_against_frequency, dates_of_c
 from semasia.report.html.page import as_json, columns, fragment, page, static
 from semasia.report.layout import period_label
 from semasia.report.portrait import Portrait, portrait_of
-from semasia.results.record import Evidence, Record, TimelineRecord
+from semasia.results.record import Record, TimelineRecord
 from semasia.results.table import reading_order
+from semasia.senses.corrections import WordCorrections
 
 MOST_BYTES = 9_500_000
 """Mail servers commonly refuse more than 10 MB."""
@@ -26,18 +28,22 @@ _MOST_SPARK_VALUES = 250_000
 _ROWS = 15
 
 
-def result_page(record: Record, asked: Sequence[Evidence] = (), title: str | None = None) -> str:
-    """Holds all the `asked` evidence, and as much of the record's own as `MOST_BYTES` allows."""
+def result_page(
+    record: Record,
+    asked: Sequence[Portrait] = (),
+    title: str | None = None,
+    corrections: Mapping[str, WordCorrections] | None = None,
+) -> str:
+    """Holds all the `asked` words, and as much of the record's own as `MOST_BYTES` allows."""
     order = reading_order(record.table)
     table = record.table if record.request["targeted"] else record.table[order]
     data: dict[str, Any] = {"table": columns(table), "sparks": _sparks(record, table["word"])}
     bytes_left = MOST_BYTES - _FRAME_BYTES - len(as_json(data).encode())
-    wanted = {evidence.word: evidence for evidence in asked}
+    wanted = {portrait.evidence.word: portrait for portrait in asked}
     saved = (record.evidence[w] for w in table["word"] if w in record.evidence and w not in wanted)
     portraits: list[Portrait] = []
     views: list[str] = []
-    for evidence in (*wanted.values(), *saved):
-        portrait = portrait_of(record, evidence)
+    for portrait in chain(wanted.values(), (portrait_of(record, e) for e in saved)):
         view = fragment("word.html", word=portrait, live=True)
         bytes_left -= len(view.encode()) + 200
         if bytes_left < 0 and len(views) >= max(len(wanted), _FEWEST_PORTRAITS):

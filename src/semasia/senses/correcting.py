@@ -1,0 +1,130 @@
+"""Turns what people ask for (name, merge, split, move) into corrections that are tied to uses."""
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+
+import numpy as np
+
+from semasia.reading.sense_tables import NO_SENSE, sense_name
+from semasia.senses.corrections import CorrectedSense, WordCorrections
+from semasia.senses.description import WordSenses
+from semasia.support.errors import SemasiaError, some
+
+_TYPICAL = 8  # uses by which a sense is recognised again
+
+
+class Corrector:
+    """Changes `corrections`, from which the senses that were `found` follow.
+
+    Senses are named by id or by name, as they stand in `found`.
+    """
+
+    def __init__(self, word: str, found: WordSenses, corrections: WordCorrections) -> None:
+        self._word, self._found, self._corrections = word, found, corrections
+        self._rows = {use.casefold(): row for row, use in enumerate(found.uses.ids)}
+        self._keys = {n: heading.key for n, heading in enumerate(found.headings) if heading.key}
+
+    def name(self, sense: str, name: str) -> None:
+        key, name = self._key(sense), " ".join(name.split())
+        if name and (other := self._known(name)) not in (None, key, self._number(sense)):
+            raise SemasiaError(
+                f"'{name}' already stands for sense {self._id(other)} of '{self._word}'. Choose "
+                "another name, or merge the two."
+            )
+        self._corrections.senses[key].name = name
+
+    def merge(self, senses: Iterable[str]) -> None:
+        """The first keeps its id, and its name if it has one."""
+        key, *others = dict.fromkeys(map(self._key, senses))
+        if not others:
+            raise SemasiaError("Name two senses or more to merge, as in --merge 1,3.")
+        kept = self._corrections.senses[key]
+        for gone in map(self._corrections.senses.pop, others):
+            kept.name, kept.listed = kept.name or gone.name, [*kept.listed, *gone.listed]
+            kept.uses, kept.typical = kept.uses | gone.uses, kept.typical | gone.typical
+        self._keys = {n: key if own in others else own for n, own in self._keys.items()}
+
+    def move(self, labels: Mapping[str, str], keep_senses: bool = True) -> None:
+        """Give uses, by id, a sense; an unknown sense is a new one, and '?' is none.
+
+        Unless it is to `keep_senses`, labels that are all new replace the model's senses.
+        """
+        if missing := [use for use in labels if use.strip().casefold() not in self._rows]:
+            raise SemasiaError(
+                f"'{self._word}' has no use with the id {some(missing)}. Take the ids from the "
+                "column `use` of `semasia senses`, for the same texts."
+            )
+        uses, corrections = self._found.uses, self._corrections
+        rows = np.array([self._rows[use.strip().casefold()] for use in labels], int)
+        given = [sense for sense in labels.values() if sense_name(sense) not in NO_SENSE]
+        if given and (keep_senses or any(self._number(sense) is not None for sense in given)):
+            for number in np.unique(uses.nearest[rows]).tolist():
+                self._anchored(number)
+        for row, sense, wording in zip(rows, labels.values(), self._wordings(rows), strict=True):
+            is_none = sense_name(sense) in NO_SENSE
+            target = corrections.unclear if is_none else self._sense_for(sense).uses
+            self._forget(uses.ids[row])
+            target[uses.ids[row]] = wording
+        for key, own in list(corrections.senses.items()):
+            if own.added and not (own.uses or own.typical):
+                del corrections.senses[key]
+
+    def is_known(self, sense: str) -> bool:
+        return self._known(sense) is not None
+
+    def _forget(self, use: str) -> None:
+        self._corrections.unclear.pop(use, None)
+        for sense in self._corrections.senses.values():
+            sense.uses.pop(use, None)
+            sense.typical.pop(use, None)
+
+    def _number(self, sense: str) -> int | None:
+        """The heading with this id, or else with this name."""
+        for field in ("id", "name"):
+            for number, heading in enumerate(self._found.headings):
+                if (own := getattr(heading, field)) and sense_name(own) == sense_name(sense):
+                    return number
+        return None
+
+    def _known(self, sense: str) -> int | str | None:
+        """A corrected sense's key, or the number of a heading that has none yet."""
+        if (number := self._number(sense)) is not None:
+            return self._keys.get(number, number)
+        named = self._corrections.senses.items()
+        return next((k for k, s in named if sense_name(s.name or k) == sense_name(sense)), None)
+
+    def _id(self, known: int | str | None) -> str | None:
+        return self._found.headings[known].id if isinstance(known, int) else known
+
+    def _key(self, sense: str) -> str:
+        if (known := self._known(sense)) is None:
+            ids = some((self._found.headings[n].id for n in self._found.shown()), 12)
+            raise SemasiaError(f"'{self._word}' has no sense '{sense}'. Its senses are: {ids}.")
+        return self._anchored(known) if isinstance(known, int) else known
+
+    def _sense_for(self, sense: str) -> CorrectedSense:
+        if self.is_known(sense):
+            return self._corrections.senses[self._key(sense)]
+        name = " ".join(sense.split())
+        taken = {*self._corrections.senses, *(heading.id for heading in self._found.headings)}
+        is_id = name.replace(".", "").isdecimal()
+        key = name if is_id else next(n for n in map(str, count(1)) if n not in taken)
+        added = self._corrections.senses[key] = CorrectedSense("" if is_id else name, added=True)
+        return added
+
+    def _anchored(self, number: int) -> str:
+        """A heading's key among the corrections. A new one is tied to its most typical uses."""
+        if self._keys.get(number) not in self._corrections.senses:
+            heading, uses = self._found.headings[number], self._found.uses
+            rows = np.flatnonzero(uses.clear & (uses.nearest == number))
+            rows = rows[np.argsort(-uses.merit[rows], kind="stable")[:_TYPICAL]]
+            typical = dict(zip((uses.ids[row] for row in rows), self._wordings(rows), strict=True))
+            self._corrections.senses[heading.id] = CorrectedSense(
+                listed=list(heading.listed), typical=typical
+            )
+            self._keys[number] = heading.id
+        return self._keys[number]
+
+    def _wordings(self, rows: np.ndarray) -> list[str]:
+        parts = ((q.left, q.keyword, q.right) for q in self._found.quote(rows))
+        return ["*".join(part.replace("*", "") for part in three) for three in parts]
