@@ -16,9 +16,10 @@ from semasia.results import corrected
 from semasia.results.entry import EntryData
 from semasia.results.explanation import ExplanationData
 from semasia.results.record import Evidence, PeriodEvidence, Record, TimelineRecord
+from semasia.results.table import why_unlisted
 from semasia.senses.corrections import WordCorrections, read_corrections
-from semasia.senses.sense import QUOTATIONS
-from semasia.support.errors import SemasiaError, count, unknown, warn
+from semasia.senses.sense import QUOTATIONS, Senses
+from semasia.support.errors import SemasiaError, unknown, warn
 
 if TYPE_CHECKING:
     from semasia.api.lookup import Dictionary, Found
@@ -98,16 +99,17 @@ def explain(
     evidence, entry = Evidence(word, []), None
     if any(counts):
         asked = bool(dictionary or where or by or quotations != QUOTATIONS)
-        (evidence,) = _uncorrected(record, [word]) if asked else evidence_for(record, [word])
         found = None
         if asked:
             found = _found(record, word, "These options go back to every use", **options)
-        elif not (evidence.senses and evidence.senses.complete):
-            with suppress(SemasiaError):  # the saved senses say that they are from a sample
-                found = _found(record, word, "")
+        else:
+            (evidence,) = evidence_for(record, [word])
+            with suppress(SemasiaError):  # senses from a sample say so
+                is_whole = evidence.senses and evidence.senses.complete
+                found = None if is_whole else _found(record, word, "")
         if found:
             entry = entry_of(found, by, quotations)
-            evidence = replace(evidence, senses=entry.senses)
+            evidence = evidence_with(record, found, entry.senses)
         elif evidence.senses:
             names, lang = [side.period for side in evidence.periods], record.request["lang"]
             entry = Entry(word, names, evidence.senses, lang, None, own.verdict, own.note)
@@ -175,20 +177,9 @@ def row_of(record: Record, word: str) -> tuple[dict[str, Any], list[int]]:
     (place,) = Lookup.in_result(record, f"'{word}' is not in this result").locate([word])
     counts = place.counts
     sizes = {"uses": sum(counts)} if is_timeline else {"count_1": counts[0], "count_2": counts[1]}
-    row = {"word": word, "status": why_unlisted(record, counts), **sizes}
-    return dict.fromkeys(record.table.columns) | row, counts
-
-
-def why_unlisted(record: Record, counts: list[int]) -> str:
-    """For a word with so many uses in each period."""
     floor = max(record.settings.get(f"run.{n}", 1) for n in ("min_uses", "vocabulary_min_uses"))
-    if len(counts) == 2 and not min(counts):
-        return "new in period 2" if counts[1] else "absent in period 2"
-    if record.request["targeted"]:
-        return "not among the targets"
-    if len(counts) == 2 and min(counts) < floor:
-        return f"only {count(min(counts), 'use')} in period {counts.index(min(counts)) + 1}"
-    return "too few uses to compare"
+    row = {"word": word, "status": why_unlisted(counts, floor, record.request["targeted"]), **sizes}
+    return dict.fromkeys(record.table.columns) | row, counts
 
 
 def evidence_for(record: Record, words: list[str]) -> list[Evidence]:
@@ -234,18 +225,23 @@ def _corrected(record: Record, word: str, corrections: WordCorrections) -> Evide
 
 def keep_corrected(record: Record, found: "Found") -> Evidence:
     """A word's evidence with its corrected senses, which the result's folder then keeps."""
-    (evidence,) = _uncorrected(record, [resolve(record, found.word)])
-    evidence = replace(evidence, senses=found.senses())
+    evidence = evidence_with(record, found, found.senses())
     with suppress(SemasiaError):  # a folder that cannot be written still explains
         corrected.keep(record, evidence, found.corrections)
     return evidence
 
 
-def _uncorrected(record: Record, words: list[str]) -> list[Evidence]:
+def evidence_with(record: Record, found: "Found", senses: Senses) -> Evidence:
+    """A word's evidence with other senses than the record would give it."""
+    (evidence,) = _uncorrected(record, [resolve(record, found.word)], with_senses=False)
+    return replace(evidence, senses=senses)
+
+
+def _uncorrected(record: Record, words: list[str], with_senses: bool = True) -> list[Evidence]:
     found = record.evidence
     unused = set(record.table.filter(pl.sum_horizontal("^(uses|count_[12])$") == 0)["word"])
     if missing := [word for word in words if word not in found and word not in unused]:
-        found = found | _from_the_corpus(record, missing)
+        found = found | _from_the_corpus(record, missing, with_senses)
     return [found[word] for word in words if word in found]
 
 
@@ -286,7 +282,7 @@ def _readings(record: Record, typed: str) -> Iterator[str]:
             )
 
 
-def _from_the_corpus(record: Record, words: list[str]) -> dict[str, Evidence]:
+def _from_the_corpus(record: Record, words: list[str], with_senses: bool) -> dict[str, Evidence]:
     from semasia.api.lookup import Lookup
     from semasia.api.reopen import evidence_again, reopen
     from semasia.corpus.periods.targets import find_targets
@@ -299,7 +295,7 @@ def _from_the_corpus(record: Record, words: list[str]) -> dict[str, Evidence]:
     listed = record.table["word"].gather(rows).to_list()
     if others := [word for word in words if word not in listed]:
         for word, finder, number in Lookup.in_result(record, purpose).locate(others):
-            found |= unscored_evidence(finder, word, number)
+            found |= unscored_evidence(finder, word, number, with_senses)
     if not listed:
         return found
     if isinstance(record, TimelineRecord):
@@ -310,4 +306,4 @@ def _from_the_corpus(record: Record, words: list[str]) -> dict[str, Evidence]:
     ids = np.full(record.table.height, -1)
     ids[rows] = find_targets(finder.job.corpus, listed, [])
     outcome = Outcome(record.table, ids, finder.job, finder.representation)
-    return found | gather_evidence(outcome, rows, finder)
+    return found | gather_evidence(outcome, rows, finder, with_senses)

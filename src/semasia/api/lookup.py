@@ -158,6 +158,12 @@ class Lookup:
         job = Job(corpus, np.empty(0, np.int32), seed=seed, jobs=cores())
         return cls(_finder(plan, job))
 
+    @property
+    def dictionary_name(self) -> str:
+        """One that finds it from any folder; empty if there is none."""
+        name = self.dictionary or ""
+        return str(Path(name).resolve() if name and Path(name).exists() else name)
+
     def locate(self, words: Sequence[str]) -> list[Located]:
         """Phrases, and words of one part of speech, get a corpus in which each is one word."""
         job, notes = self.finder.job, list[str]()

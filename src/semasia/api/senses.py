@@ -208,15 +208,12 @@ def correct(
     words = list(dict.fromkeys([*labelled, *([word] if word and by_hand else [])]))
     with editing(lookup.file) as corrections:
         for typed in words:
-            corrector = corrector_for(lookup, typed, corrections)
-            corrector.move(labelled.get(typed, {}), keep_senses=False)
+            corrector = corrector_for(lookup, lookup.one(typed, corrections), corrections)
+            corrector.label(labelled.get(typed, {}), keep_senses=False)
             if typed != word:
                 continue
-            if taken := [name for name in split or {} if corrector.is_known(name)]:
-                raise SemasiaError(f"'{word}' already has the sense {some(taken)}. Use --move.")
-            if new := [s for s in moves.values() if s != "?" and not corrector.is_known(s)]:
-                raise SemasiaError(f"'{word}' has no sense {some(new)}. Add one with --split.")
-            corrector.move(moves | splits)
+            corrector.split(splits)
+            corrector.move(moves)
             for group in groups:
                 corrector.merge(group)
             for sense, name in (names or {}).items():
@@ -230,13 +227,12 @@ def correct(
     return [entry_of(found) for found in corrected]
 
 
-def corrector_for(lookup: Lookup, word: str, corrections: Corrections) -> Corrector:
-    """For the word's senses as they follow from these corrections, which it then changes."""
-    found = lookup.one(word, corrections)
+def corrector_for(lookup: Lookup, found: Found, corrections: Corrections) -> Corrector:
+    """For senses that follow from these corrections, which it then changes."""
+    word = found.word
     key = corrections.key(lookup.headword(lookup.locate([word])[0]))
     own = corrections.words.setdefault(key, WordCorrections())
-    if name := lookup.dictionary:
-        name = str(Path(name).resolve() if Path(name).exists() else name)
+    if name := lookup.dictionary_name:
         if own.dictionary not in ("", name):
             warn([f"'{word}' was corrected with {own.dictionary}, and now goes by {name}."])
         own.dictionary = name

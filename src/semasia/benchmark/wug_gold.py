@@ -111,7 +111,7 @@ def identifiers(folder: Path) -> set[str]:
 
 def _from_judgments(folder: Path, groupings: Sequence[str] | None) -> Gold:
     """DURel's COMPARE, negated: the mean relatedness of an earlier and a later use."""
-    scores, repeats = {}, list[float]()
+    scores, repeats = {}, list[str]()
     files = wug.word_files(folder, "judgments")
     uses = sampled_uses(folder, groupings) if files else {}
     for word, file in files.items():

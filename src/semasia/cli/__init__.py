@@ -15,6 +15,7 @@ from semasia.cli.gold import evaluate, gold, sample
 from semasia.cli.models import adapt, train
 from semasia.cli.results import explain, report
 from semasia.cli.senses import correct, senses
+from semasia.cli.serve import serve
 from semasia.support.errors import SemasiaError, printable
 from semasia.support.version import __version__
 
@@ -26,6 +27,7 @@ COMMANDS = (
     senses,
     correct,
     report,
+    serve,
     concordance,
     inspect,
     prepare,

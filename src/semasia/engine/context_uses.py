@@ -12,7 +12,7 @@ from semasia.corpus.periods.split import SplitCorpus
 from semasia.corpus.periods.units import whole_documents
 from semasia.encoders.sampling import Uses
 from semasia.engine.job import Job
-from semasia.engine.registry import Kind
+from semasia.engine.registry import Trait
 from semasia.engine.use_vectors import REFERENCE_USES, UseVectors, reference_words
 from semasia.support import cache
 from semasia.support.hashing import digest
@@ -148,7 +148,7 @@ class ContextUses(UseVectors):
         return self.vectors.mean_uses(number, uses)
 
 
-CONTEXTS = Kind(
+CONTEXTS = Trait(
     "use vectors from context words",
     "Add --set space=contexts.",
     lambda given: isinstance(given, ContextUses),

@@ -29,21 +29,23 @@ _MOST_ROWS = 2_500  # words times periods, where the words were not asked for
 
 
 def gather_evidence(
-    outcome: Outcome, rows: np.ndarray, finder: SenseFinder | None = None
+    outcome: Outcome, rows: np.ndarray, finder: SenseFinder | None = None, with_senses: bool = True
 ) -> dict[str, Evidence]:
     """Evidence for these rows of the table, by word."""
     rows = rows[outcome.ids[rows] >= 0]
-    finder = finder or SenseFinder(outcome.job, outcome.representation)
+    finder = (finder or SenseFinder(outcome.job, outcome.representation)) if with_senses else None
     if outcome.job.chronology:
         return _over_time(outcome, rows, outcome.job.chronology, finder)
     return _in_two_periods(outcome, rows, finder)
 
 
-def unscored_evidence(finder: SenseFinder, word: str, number: int) -> dict[str, Evidence]:
+def unscored_evidence(
+    finder: SenseFinder, word: str, number: int, with_senses: bool
+) -> dict[str, Evidence]:
     """For a word that has no row in a table."""
     table = pl.DataFrame({"word": [word], "score": [None], "year": [None]})
     outcome = Outcome(table, np.array([number]), replace(finder.job, targeted=True), None)
-    return gather_evidence(outcome, np.array([0]), finder)
+    return gather_evidence(outcome, np.array([0]), finder, with_senses)
 
 
 def cuts_of(job: Job, years: Iterable[int | None]) -> np.ndarray:
@@ -55,7 +57,9 @@ def cuts_of(job: Job, years: Iterable[int | None]) -> np.ndarray:
     return np.clip(np.searchsorted(job.chronology.places, places), 1, size - 1)
 
 
-def _in_two_periods(outcome: Outcome, rows: np.ndarray, finder: SenseFinder) -> dict[str, Evidence]:
+def _in_two_periods(
+    outcome: Outcome, rows: np.ndarray, finder: SenseFinder | None
+) -> dict[str, Evidence]:
     ids, names = outcome.ids[rows], outcome.table["word"].gather(rows).to_list()
     corpus, representation = outcome.job.corpus, outcome.representation
     scored = outcome.table["score"].is_not_null().to_numpy()[rows]
@@ -65,7 +69,7 @@ def _in_two_periods(outcome: Outcome, rows: np.ndarray, finder: SenseFinder) -> 
         neighbours = [dict(zip(ids[scored], map(list, near), strict=True)) for near in found]
 
     evidence = {}
-    senses = find_senses(finder, ids)
+    senses = find_senses(finder, ids) if finder else [None] * len(ids)
     all_uses = [period.uses(ids) for period in corpus.periods]
     for row, (word, name) in enumerate(zip(ids, names, strict=True)):
         random = generator("evidence", outcome.job.seed, corpus.vocabulary[word])
@@ -113,7 +117,7 @@ def _from_different_documents(period: Period, ranked: np.ndarray) -> np.ndarray:
 
 
 def _over_time(
-    outcome: Outcome, rows: np.ndarray, chronology: Chronology, finder: SenseFinder
+    outcome: Outcome, rows: np.ndarray, chronology: Chronology, finder: SenseFinder | None
 ) -> dict[str, Evidence]:
     """A period is set against those on the other side of the word's change point."""
     job, representation = outcome.job, outcome.representation
@@ -167,7 +171,8 @@ def _over_time(
                 sampled=list(islice(quotations, len(chosen[n][2 * number + 1]))),
             )
     names = outcome.table["word"].gather(rows).to_list()
-    senses = (s and in_all_periods(s, chronology) for s in find_senses(finder, ids, cuts))
+    plain = find_senses(finder, ids, cuts) if finder else [None] * len(ids)
+    senses = (s and in_all_periods(s, chronology) for s in plain)
     return {found[0]: Evidence(*found) for found in zip(names, sides, senses, strict=True)}
 
 

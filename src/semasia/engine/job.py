@@ -154,3 +154,21 @@ class HasTellingUses(Protocol):
 
     def telling(self, word: int, uses: Sequence[np.ndarray]) -> list[np.ndarray]:
         """For the uses in each period, how typical they are of it as against the other."""
+
+
+class Rescored(NamedTuple):
+    """A word's score from some of its uses."""
+
+    score: float
+    """0 if they are too few."""
+    shift: float
+    holds: bool
+    """Whether they still show a change."""
+
+
+@runtime_checkable
+class Rescores(Protocol):
+    """The `detail` of a measure that can score a part of a word's uses again."""
+
+    def rescoring(self, word: int) -> tuple[list[np.ndarray], Callable[[np.ndarray], Rescored]]:
+        """The positions that were read in each period, and what a mask over all of them gives."""

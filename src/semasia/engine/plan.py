@@ -11,10 +11,10 @@ import msgspec
 from semasia.engine.recipe import CONFIRM, SCREEN, SECOND_RECIPES, STAGES, Part, Recipe
 from semasia.engine.registry import (
     PARTS,
-    Kind,
-    Kinds,
     Positive,
     RegisteredPart,
+    Trait,
+    Traits,
     Whole,
     find_recipe,
     load_installed_parts,
@@ -49,14 +49,14 @@ class Step(NamedTuple):
     settings: dict[str, Any]
 
     @property
-    def takes(self) -> Sequence[Kind]:
-        """The kinds that its input must be of."""
-        return self._kinds(self.part.takes)
+    def takes(self) -> Sequence[Trait]:
+        """The traits that its input must have."""
+        return self._traits(self.part.takes)
 
     @property
-    def gives(self) -> Sequence[Kind] | None:
-        """The kinds that its output is of, if the part declares them."""
-        return None if self.part.gives is None else self._kinds(self.part.gives)
+    def gives(self) -> Sequence[Trait] | None:
+        """The traits of its output, if the part declares them."""
+        return None if self.part.gives is None else self._traits(self.part.gives)
 
     def __call__(self, job: Any, *inputs: Any) -> Any:
         self.check_input(*inputs[:1])
@@ -64,18 +64,18 @@ class Step(NamedTuple):
 
     def check_input(self, given: Any = None) -> None:
         """What an outside part gives may be known only now."""
-        for kind in self.takes:
-            if not kind.holds(given):
-                raise self.lacks(kind, "the part before it")
+        for trait in self.takes:
+            if not trait.holds(given):
+                raise self.lacks(trait, "the part before it")
 
-    def lacks(self, kind: Kind, giver: str) -> SemasiaError:
-        """The error for an input that is not of `kind`."""
+    def lacks(self, trait: Trait, giver: str) -> SemasiaError:
+        """The error for an input that lacks `trait`."""
         return SemasiaError(
-            f"The {self.stage} {self.name} needs {kind.name}, which {giver} does not give. "
-            + kind.remedy
+            f"The {self.stage} {self.name} needs {trait.name}, which {giver} does not give. "
+            + trait.remedy
         )
 
-    def _kinds(self, declared: Kinds) -> Sequence[Kind]:
+    def _traits(self, declared: Traits) -> Sequence[Trait]:
         return declared(self.settings) if callable(declared) else declared
 
 
@@ -116,12 +116,12 @@ class Plan:
 
     def check(self, *, control: str | None = None, unit: str | None = None, seed: int = 0) -> None:
         """Refuse parts that do not fit together, and options that this plan would ignore."""
-        given: Sequence[Kind] | None = ()
+        given: Sequence[Trait] | None = ()
         giver = "this recipe"
         for step in self.steps.values():
-            for kind in step.takes:
-                if given is not None and kind not in given:
-                    raise step.lacks(kind, giver)
+            for trait in step.takes:
+                if given is not None and trait not in given:
+                    raise step.lacks(trait, giver)
             given, giver = step.gives, f"the {step.stage} {step.name}"
         heeded = {option for step in self.steps.values() for option in step.part.options}
         for option, field in (("control", control), ("unit", unit)):

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from semasia.corpus.store.format import META
 from semasia.engine.evidence import gather_evidence
@@ -11,7 +12,8 @@ from semasia.engine.job import Outcome
 from semasia.engine.plan import Plan
 from semasia.engine.screening import SCREENED_OUT
 from semasia.engine.timeline import describe_period, paths_of
-from semasia.results.table import reading_order
+from semasia.results.record import MOST_UNLISTED
+from semasia.results.table import reading_order, why_unlisted
 from semasia.support.hashing import digest
 from semasia.support.version import __version__
 
@@ -49,8 +51,23 @@ def record_of(plan: Plan, outcome: Outcome, request: dict[str, Any]) -> dict[str
         ),
         "warnings": list(dict.fromkeys(job.notes)),
         "evidence": evidence,
+        "unlisted": None if job.targeted else _unlisted(outcome),
     }
     return fields | ({"paths": paths_of(outcome, job.chronology)} if job.chronology else {})
+
+
+def _unlisted(outcome: Outcome) -> pl.DataFrame:
+    corpus, floor = outcome.job.corpus, outcome.job.vocabulary_min_uses
+    ids = np.setdiff1d(np.arange(len(corpus.vocabulary)), outcome.ids)[:MOST_UNLISTED]
+    counts = corpus.occurrences[:, ids]
+    sizes = {"uses": counts.sum(axis=0)}
+    if not outcome.job.chronology:
+        sizes = {"count_1": counts[0], "count_2": counts[1]}
+    texts = {
+        "word": [corpus.vocabulary[word] for word in ids],
+        "status": [why_unlisted(uses, floor) for uses in counts.T.tolist()],
+    }
+    return pl.DataFrame(texts | sizes, schema_overrides=dict.fromkeys(texts, pl.String))
 
 
 def leading_rows(outcome: Outcome) -> np.ndarray:

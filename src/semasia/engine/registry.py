@@ -32,7 +32,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 NonNegative = Annotated[float, Meta(ge=0)]
 
 
-class Kind(NamedTuple):
+class Trait(NamedTuple):
     """Something that one part gives and another takes, such as aligned vectors."""
 
     name: str
@@ -42,7 +42,7 @@ class Kind(NamedTuple):
     """Whether a representation, or a measure's `Scores`, is of this kind."""
 
 
-Kinds = Sequence[Kind] | Callable[[Mapping[str, Any]], Sequence[Kind]]
+Traits = Sequence[Trait] | Callable[[Mapping[str, Any]], Sequence[Trait]]
 """A list of kinds, or a function that finds it from the part's settings."""
 
 
@@ -64,9 +64,9 @@ class RegisteredPart:
     """A part's function and what it declares."""
 
     function: Callable[..., Any]
-    takes: Kinds = ()
+    takes: Traits = ()
     """Its input must be of all these kinds."""
-    gives: Kinds | None = ()
+    gives: Traits | None = ()
     """Every kind that its output is of. None if that shows only when it runs."""
     options: tuple[str, ...] = ()
     """Which of `job.control` and `job.unit` it acts on; other recipes refuse those options."""
@@ -90,8 +90,8 @@ def part(
     stage: str,
     name: str,
     *,
-    takes: Kinds = (),
-    gives: Kinds = (),
+    takes: Traits = (),
+    gives: Traits = (),
     options: tuple[str, ...] = (),
     over_time: OverTime | None = None,
 ) -> Callable[[Function], Function]:

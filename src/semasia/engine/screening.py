@@ -24,7 +24,7 @@ def with_screened_out(thorough: Outcome, quick: Outcome) -> Outcome:
     others = others.select("word", "count_1", "count_2", status=status).sort("word")
     table = pl.concat([thorough.table, others], how="diagonal")
     table = table.join(screen, "word", "left", maintain_order="left")
-    job = replace(thorough.job, targeted=False)
+    job = replace(thorough.job, targeted=False, vocabulary_min_uses=quick.job.vocabulary_min_uses)
     if table["p"].count():
         table = _with_error_control(table)
     job.remark(

@@ -16,7 +16,7 @@ from semasia.encoders.encoder import Encoder
 from semasia.encoders.glosses import Glosses
 from semasia.encoders.sampling import Drawn, Sampler, Uses
 from semasia.engine.job import Job
-from semasia.engine.registry import Kind
+from semasia.engine.registry import Trait
 from semasia.support.errors import count, some
 from semasia.support.hashing import generator
 from semasia.support.progress import progress
@@ -243,12 +243,12 @@ class EncodedUses(UseVectors):
             )
 
 
-USE_VECTORS = Kind(
+USE_VECTORS = Trait(
     "a vector for each use",
     "Start from --recipe contextual, or choose the space contexts.",
     lambda given: isinstance(given, UseVectors),
 )
-ENCODED = Kind(
+ENCODED = Trait(
     "an encoder's use vectors",
     "Start from a recipe with the encoder transformer, such as contextual.",
     lambda given: isinstance(given, EncodedUses),

@@ -12,7 +12,7 @@ from semasia.corpus.periods.split import SplitCorpus
 from semasia.engine.job import Job
 from semasia.engine.plan import Plan
 from semasia.engine.recipe import REPRESENTING
-from semasia.engine.registry import Kind
+from semasia.engine.registry import Trait
 from semasia.support import executor
 from semasia.support.errors import SemasiaError
 
@@ -93,16 +93,16 @@ def _spaces(holds: Callable[[Spaces], bool]) -> Callable[[Any], bool]:
     return lambda given: isinstance(given, Spaces) and holds(given)
 
 
-WORD_VECTORS = Kind("word vectors", "Choose a space such as sgns.", _spaces(lambda _: True))
-DENSE = Kind("dense word vectors", "Choose a space such as sgns.", _spaces(lambda s: s.dense))
-SPARSE = Kind("sparse counts", "Choose a space such as count.", _spaces(lambda s: not s.dense))
-ALIGNED = Kind(
+WORD_VECTORS = Trait("word vectors", "Choose a space such as sgns.", _spaces(lambda _: True))
+DENSE = Trait("dense word vectors", "Choose a space such as sgns.", _spaces(lambda s: s.dense))
+SPARSE = Trait("sparse counts", "Choose a space such as count.", _spaces(lambda s: not s.dense))
+ALIGNED = Trait(
     "aligned vectors",
     "Each period has its own axes, so every word would look changed. Add "
     "--set alignment=procrustes.",
     _spaces(lambda s: s.aligned),
 )
-VARIANCES = Kind(
+VARIANCES = Trait(
     "variances",
     "Choose the space gaussian, with no post-processing or alignment.",
     _spaces(lambda s: s.periods[0].variances is not None),

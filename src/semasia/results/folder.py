@@ -4,6 +4,7 @@ result.json         format version, signature, settings, corpus summary, warning
                     of lines in each other file that is read back
 results.tsv         the table
 evidence.jsonl      a line per word: quotations, neighbours, collocates, senses
+unlisted.tsv        for a whole vocabulary, the commonest words that have no row, and why
 answer/task1/       labels, as SemEval-2020 and DIACR-Ita take them
 answer/task2/       scores, as SemEval-2020 takes them
 paths.tsv           for a timeline, in place of the answers: a row per word and period
@@ -57,6 +58,8 @@ def save(record: Record, folder: Path) -> None:
         "evidence.jsonl": msgspec.json.Encoder().encode_lines(record.evidence.values()),
         **own,
     }
+    if record.unlisted is not None:
+        files["unlisted.tsv"] = to_tsv(record.unlisted).encode()
     header = {"kind": kind, "format": FORMAT, **record.description(), "text_columns": texts}
     header["lines"] = {name: held.count(b"\n") for name, held in files.items() if "/" not in name}
     files["result.json"] = msgspec.json.format(msgspec.json.encode(header)) + b"\n"
@@ -86,6 +89,8 @@ def load(folder: Path) -> dict[str, Any]:
             "table": from_tsv(text, header["text_columns"]),
             "evidence": {e.word: e for e in msgspec.json.Decoder(Evidence).decode_lines(lines)},
         }
+        if "unlisted.tsv" in header.get("lines", ()):
+            fields["unlisted"] = from_tsv((folder / "unlisted.tsv").read_text("utf-8-sig"), [])
         if header["kind"] == _TIMELINE:
             paths = from_tsv((folder / "paths.tsv").read_text(encoding="utf-8-sig"), ["period"])
             fields |= {"table": with_whole_numbers(fields["table"]), "paths": paths.cast(PATHS)}

@@ -1,7 +1,7 @@
 """Everything that a comparison or a timeline found, as plain data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
@@ -21,6 +21,7 @@ PATHS = pl.Schema(
         "high": pl.Float64,
     }
 )
+MOST_UNLISTED = 30_000
 _WHOLE = ("uses", "year", "year_low", "year_high", "duration")
 
 
@@ -68,6 +69,8 @@ class Record:
     warnings: list[str]
     evidence: dict[str, Evidence]
     """By word, for the targets or the leading words."""
+    unlisted: pl.DataFrame | None = field(default=None, kw_only=True)
+    """The commonest words that a whole vocabulary's table lacks, with their uses and the reason."""
 
     def description(self) -> dict[str, Any]:
         """All but the table and the evidence, as JSON values."""

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from semasia.support.errors import count
+
 COLUMNS = pl.Schema(
     {
         "word": pl.String,
@@ -53,6 +55,19 @@ def make_table(
     return table.drop("_input"), table["_input"].to_numpy()
 
 
+def why_unlisted(counts: Sequence[int], floor: int, targeted: bool = False) -> str:
+    """For a word with so many uses in each period, where `floor` were needed."""
+    if len(counts) == 2 and not min(counts):
+        return "new in period 2" if counts[1] else "absent in period 2"
+    if targeted:
+        return "not among the targets"
+    if len(counts) == 2 and (least := min(counts)) < floor:
+        return f"only {count(least, 'use')} in period {list(counts).index(least) + 1}"
+    return (
+        "too few uses on one side of every date" if len(counts) > 2 else "too rare outside copies"
+    )
+
+
 def reading_order(table: pl.DataFrame) -> np.ndarray:
     """Row numbers for a reader: changes of sense, other changes, stable, flagged, unscored."""
     flagged = pl.col("flag").is_not_null() if "flag" in table.columns else pl.lit(False)
@@ -83,7 +98,7 @@ def from_tsv(text: str, text_columns: Sequence[str]) -> pl.DataFrame:
     """The inverse of `to_tsv`; columns beyond the fixed ones are numbers unless named."""
     header, *rows = (line.split("\t") for line in text.split("\n") if line)
     known: dict[str, Any] = {**COLUMNS, "confirm_changed": pl.Int8}
-    known |= dict.fromkeys(("set_aside", "uses_read"), pl.Int64)
+    known |= dict.fromkeys(("set_aside", "uses_read", "uses"), pl.Int64)
     schema = {n: known.get(n, pl.String if n in text_columns else pl.Float64) for n in header}
     cells = [[unescape(cell) or None for cell in row] for row in rows]
     table = pl.DataFrame(cells, schema=dict.fromkeys(header, pl.String), orient="row")

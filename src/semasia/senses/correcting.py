@@ -44,7 +44,24 @@ class Corrector:
             kept.uses, kept.typical = kept.uses | gone.uses, kept.typical | gone.typical
         self._keys = {n: key if own in others else own for n, own in self._keys.items()}
 
-    def move(self, labels: Mapping[str, str], keep_senses: bool = True) -> None:
+    def move(self, labels: Mapping[str, str]) -> None:
+        """Give uses, by id, a sense that the word has, or '?' for none."""
+        given = {sense for sense in labels.values() if sense_name(sense) not in NO_SENSE}
+        if new := sorted(sense for sense in given if self._known(sense) is None):
+            raise SemasiaError(f"'{self._word}' has no sense {some(new)}. Add one with --split.")
+        self.label(labels)
+
+    def split(self, labels: Mapping[str, str]) -> None:
+        """Give uses, by id, a new sense."""
+        for name in set(labels.values()):
+            if sense_name(name) in NO_SENSE or self._known(name) is not None:
+                raise SemasiaError(
+                    f"'{name}' cannot name a new sense of '{self._word}'. Choose another name, or "
+                    "move the uses to the sense that has it."
+                )
+        self.label(labels)
+
+    def label(self, labels: Mapping[str, str], keep_senses: bool = True) -> None:
         """Give uses, by id, a sense; an unknown sense is a new one, and '?' is none.
 
         Unless it is to `keep_senses`, labels that are all new replace the model's senses.
@@ -68,9 +85,6 @@ class Corrector:
         for key, own in list(corrections.senses.items()):
             if own.added and not (own.uses or own.typical):
                 del corrections.senses[key]
-
-    def is_known(self, sense: str) -> bool:
-        return self._known(sense) is not None
 
     def _forget(self, use: str) -> None:
         self._corrections.unclear.pop(use, None)
@@ -103,7 +117,7 @@ class Corrector:
         return self._anchored(known) if isinstance(known, int) else known
 
     def _sense_for(self, sense: str) -> CorrectedSense:
-        if self.is_known(sense):
+        if self._known(sense) is not None:
             return self._corrections.senses[self._key(sense)]
         name = " ".join(sense.split())
         taken = {*self._corrections.senses, *(heading.id for heading in self._found.headings)}

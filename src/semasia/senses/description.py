@@ -1,12 +1,14 @@
 """What a reader is told of a word's senses: shares, fates, context words and quotations."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
+from semasia.corpus.periods.period import Period
 from semasia.corpus.periods.quotations import Quotation, as_written, sentences
 from semasia.senses import quoting
 from semasia.senses.assignment import Assignment
@@ -69,7 +71,9 @@ class WordSenses:
         )
         found = [n for n, heading in enumerate(self.headings) if counts[n] or heading.key]
         listed = any(heading.listed for heading in self.headings)
-        return sorted(found, key=lambda n: -counts[n]) if listed else found
+        if listed:
+            return sorted(found, key=lambda n: -counts[n])
+        return sorted(found, key=lambda n: (len(self.headings[n].id), self.headings[n].id))
 
     def senses(self, quotations: int = QUOTATIONS, chosen: np.ndarray | None = None) -> Senses:
         """As plain data, in the order of `shown`. A mask may confine it to the `chosen` uses."""
@@ -151,12 +155,14 @@ class WordSenses:
         chosen[self._described[self.uses.nearest[self._described] == sense]] = True
         return self.uses.per_period(chosen)
 
-    def quote(self, rows: np.ndarray) -> list[Quotation]:
+    def quote(
+        self, rows: np.ndarray, way: Callable[[Period, np.ndarray], list[Quotation]] = sentences
+    ) -> list[Quotation]:
         """These uses, in the order given."""
         found: dict[int, Quotation] = {}
         for number in np.unique(self.uses.periods[rows]):
             here = rows[self.uses.periods[rows] == number]
-            quoted = sentences(self._corpus.periods[number], self.uses.positions[here])
+            quoted = way(self._corpus.periods[number], self.uses.positions[here])
             found |= zip(here.tolist(), quoted, strict=True)
         return [found[row] for row in rows.tolist()]
 

@@ -103,6 +103,12 @@ class Senses:
     lack: float | None = None
     """With a dictionary, higher the surer it is that the word has a sense that is not listed."""
 
+    @property
+    def numbers(self) -> list[str]:
+        """A short label for each sense: its id where all ids are numbers, and else its place."""
+        ids = [sense.id for sense in self.senses]
+        return ids if all(map(str.isdecimal, ids)) else [str(n + 1) for n in range(len(ids))]
+
     def __post_init__(self) -> None:
         # The earliest results have no ids.
         self.senses[:] = [

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -39,12 +39,15 @@ def language_code(written: str) -> str:
 
 def can_lemmatise(lang: str | None) -> bool:
     """Whether there is a dictionary for this language code."""
-    if lang is None:
-        return False
+    return lang is not None and lang in languages()
+
+
+def languages() -> Collection[str]:
+    """The codes of those that have a dictionary."""
     # The documented way to ask, `is_known`, takes seconds to load the dictionary.
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return lang in SUPPORTED_LANGUAGES
+    return SUPPORTED_LANGUAGES
 
 
 def lemmatise(form: str, lang: str) -> str:

@@ -15,7 +15,7 @@ from semasia.corpus.text.lemmas import can_lemmatise, lemmatise
 from semasia.encoders.context import Context
 from semasia.encoders.sampling import Uses
 from semasia.engine.job import TOO_RARE, Job
-from semasia.engine.registry import Kind, Positive, Share, Whole, part
+from semasia.engine.registry import Positive, Share, Trait, Whole, part
 from semasia.engine.use_vectors import ENCODED, USE_VECTORS, EncodedUses, UseVectors
 from semasia.spaces.collocates import context_words
 from semasia.support.errors import SemasiaError, require
@@ -51,7 +51,7 @@ class Clusters:
     """What was clustered, from which `explain` finds its senses."""
 
 
-CLUSTERS = Kind(
+CLUSTERS = Trait(
     "clusters of uses",
     "Add a part such as --set senses=scan.",
     lambda given: isinstance(given, Clusters),

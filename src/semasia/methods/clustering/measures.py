@@ -7,7 +7,7 @@ import numpy as np
 
 from semasia.corpus.periods.quotations import written_forms
 from semasia.engine.job import Job, Measure, Scores
-from semasia.engine.registry import Kind, Positive, Share, Whole, part
+from semasia.engine.registry import Positive, Share, Trait, Whole, part
 from semasia.methods.clustering.clusterings import CLUSTERS, Clustered, Clusters
 
 
@@ -17,7 +17,7 @@ class SenseCounts(NamedTuple):
     by_word: list[np.ndarray | None]
 
 
-SENSE_COUNTS = Kind(
+SENSE_COUNTS = Trait(
     "the uses of each cluster",
     "Add --set measure=jensen-shannon, or --set decision=mean-plus-sd.",
     lambda scores: isinstance(scores.detail, SenseCounts),

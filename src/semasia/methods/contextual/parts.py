@@ -10,7 +10,7 @@ from semasia.encoders.encoder import Encoder
 from semasia.encoders.sampling import Sampler, Wording
 from semasia.encoders.settings import Settings
 from semasia.engine.job import Job, Measure, Scores
-from semasia.engine.registry import Kind, NonNegative, Share, Whole, part
+from semasia.engine.registry import NonNegative, Share, Trait, Whole, part
 from semasia.engine.use_vectors import (
     ENCODED,
     USE_VECTORS,
@@ -39,7 +39,7 @@ class References(NamedTuple):
     scores: Callable[[], np.ndarray]
 
 
-REFERENCE_SCORES = Kind(
+REFERENCE_SCORES = Trait(
     "the scores of reference words",
     "Use the measure apd or net-apd, or add --set decision=mean-plus-sd.",
     lambda scores: isinstance(scores.detail, References),

@@ -5,12 +5,14 @@ is compared with like, and the word is scored again. What none accounts for is a
 """
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from semasia.corpus.periods.quotations import as_written
+from semasia.engine.job import Rescored
 from semasia.methods.discover.phrases import Phrase, moved_phrases
 from semasia.methods.discover.uses import Examiner, WordUses
 
@@ -33,14 +35,33 @@ class Verdict(NamedTuple):
     reason: str
 
 
+class _Left(NamedTuple):
+    """What some of a word's uses show."""
+
+    size: float
+    enough: bool
+    """Whether they were enough to score."""
+    explained: bool
+    """Whether that is no longer a change."""
+    said: str
+
+
 class Inquiry:
     """The tests of one word. Each finds its kind, or leaves the uses that it cannot explain."""
 
-    def __init__(self, examiner: Examiner, uses: WordUses, word: int, score: float) -> None:
-        self._examiner, self._uses, self._word = examiner, uses, word
+    def __init__(
+        self,
+        examiner: Examiner,
+        uses: WordUses,
+        word: int,
+        score: float,
+        rescore: Callable[[np.ndarray], Rescored] | None = None,
+    ) -> None:
+        """Uses are scored again by their contexts, unless the recipe's measure can `rescore`."""
+        self._examiner, self._uses, self._word, self._rescore = examiner, uses, word, rescore
         self._spelled = examiner.corpus.vocabulary
         self._kept = np.ones(len(uses.late))
-        self._whole = self._left = uses.shift(self._kept)[0]
+        self._whole = self._left = score if rescore else uses.shift(self._kept)[0]
         self._scale = score / max(self._whole, 1e-6)
         self._context = examiner.context(uses)
         self._classes = examiner.classes.of(uses.positions)
@@ -78,12 +99,16 @@ class Inquiry:
         after = f"{self._score(self._left)}, which is a change of {rest.kind}"
         return Verdict("phrase", f"{said}; without them {after}")
 
-    def _explained(self, left: float, noise: float, share: float = 0.25) -> bool:
-        """Whether what is `left` is no longer a change. An explanation that accounts for a larger
-        `share` of the uses is given more credit."""
-        usual, deviation = self._examiner.usual
+    def _again(self, kept: np.ndarray, share: float = 0.25) -> _Left:
+        """An explanation that accounts for a larger `share` of the uses is given more credit."""
+        if self._rescore:  # its score also rises with the number of senses, and its shift does not
+            left, shift, holds = self._rescore(kept > 0)
+            said = f"{self._score(left)} and the shift {max(shift, 0):.2f}"
+            return _Left(left, left > 0, not holds, said)
+        (left, noise), (usual, deviation) = self._uses.shift(kept), self._examiner.usual
         small = left - usual < _EXPLAINED * (self._whole - usual)
-        return small and left < usual + max(2 * share * deviation, _CHANCE * noise, _LEAST_SHIFT)
+        bar = usual + max(2 * share * deviation, _CHANCE * noise, _LEAST_SHIFT)
+        return _Left(left, bool(left or noise), small and left < bar, self._score(left))
 
     def _score(self, left: float) -> str:
         return f"the score is {self._scale * left:.2f}"
@@ -99,12 +124,12 @@ class Inquiry:
                 continue
             taken.append(phrase)
             kept = kept * ~phrase.inside
-            left, noise = uses.shift(kept)
             share = max(np.sum([one.shares for one in taken], axis=0))
+            left, scored, explained, after = self._again(kept, share)
             enough = share >= _LEAST_IN_PHRASES or left < 0.1 * self._whole
-            if enough and self._explained(left, noise, share):
+            if enough and explained:
                 said = " and ".join(map(self._describe, taken))
-                after = self._score(left) if left or noise else "too few are left to score"
+                after = after if scored else "too few are left to score"
                 formula = len(taken[0].words) + 1 >= _FORMULA
                 return Verdict("style" if formula else "phrase", f"{said}; without them {after}")
             if len(taken) == _MOST_PHRASES or grammatical:
@@ -158,10 +183,10 @@ class Inquiry:
         )
         # One rule for both periods, or the choice of uses would itself look like a change.
         within = classes.given(shares[shares[:, shared].argmin()])[:, shared] > _SURE_OF_CLASS
-        left, noise = self._uses.shift(self._kept * within)
-        if shares[:, shared].min() >= _SHARED_CLASS and noise:
-            if self._explained(left, noise):
-                return Verdict("word class", f"{said}; within one class {self._score(left)}")
+        _, scored, explained, after = self._again(self._kept * within)
+        if shares[:, shared].min() >= _SHARED_CLASS and scored:
+            if explained:
+                return Verdict("word class", f"{said}; within one class {after}")
         elif not classes.nominal[[risen, lost.argmax()]].all():
             return Verdict("word class", f"{said}; too few share a class to compare them")
         return None
@@ -184,12 +209,20 @@ class Inquiry:
         own, shared, around = (uses.product(*pair, self._kept) for pair in pairs)
         if min(own, shared) <= 0 or around < _TOPIC_MOVE * own:
             return None
-        left = self._left * max(1 - shared**2 / around / own, 0)
+        after = self._score(self._left * max(1 - shared**2 / around / own, 0))
+        if self._rescore:
+            # The half of the uses whose passages are least marked as earlier or later.
+            leaning = passages @ (passages[uses.late].mean(0) - passages[~uses.late].mean(0))
+            middle = (leaning[uses.late].mean() + leaning[~uses.late].mean()) / 2
+            alike = np.abs(leaning - middle) <= np.median(np.abs(leaning - middle))
+            *_, explained, after = self._again(self._kept * alike)
+            if not explained:
+                return None
         then, now = self._examiner.subjects(uses)
         return Verdict(
             "topic",
             f"the passages around it ({then}; later {now}) moved {around / own:.1f} times as far "
-            f"as its own contexts; with topic held alike {self._score(left)}",
+            f"as its own contexts; with topic held alike {after}",
         )
 
     def _sense(self) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 
 from semasia.corpus.periods.units import FEWEST_UNITS, Design, across_periods, choose_design
 from semasia.engine.context_uses import CONTEXTS, DIM, WINDOW, ContextUses, context_uses
-from semasia.engine.job import Job, Measure, Scores, TimelineScores
-from semasia.engine.registry import Kind, OverTime, Positive, Share, part
+from semasia.engine.job import Job, Measure, Rescores, Scores, TimelineScores
+from semasia.engine.registry import OverTime, Positive, Share, Trait, part
 from semasia.engine.use_vectors import USE_VECTORS
 from semasia.methods.discover.flags import FLAGS, flag_words
 from semasia.support import cache
@@ -28,7 +28,7 @@ _WORDS_FOR_A_STYLE = 5_000
 Flags = dict[str, np.ndarray]
 """For each flag, whether each word has it."""
 
-TESTED_SHIFTS = Kind(
+TESTED_SHIFTS = Trait(
     "p values and each word's standing among its peers",
     "Add --set measure=shift, or --set decision=mean-plus-sd.",
     lambda scores: "standing" in scores.columns,
@@ -231,7 +231,11 @@ def rescoring(
         cuts = scores.later if isinstance(scores, TimelineScores) else np.ones(len(job.words))
         samples = examiner.samples(job.words[rows], cuts[rows].astype(int))
         for row, uses in zip(rows, samples, strict=True):
-            inquiry = Inquiry(examiner, uses, int(job.words[row]), scores.values[row])
+            word, rescore = int(job.words[row]), None
+            if isinstance(scores.detail, Rescores):
+                positions, rescore = scores.detail.rescoring(word)
+                uses = examiner.sample(positions, 1)
+            inquiry = Inquiry(examiner, uses, word, scores.values[row], rescore)
             kinds[row], reasons[row] = inquiry.verdict()
     return {"kind": kinds, "kind_reason": reasons}
 

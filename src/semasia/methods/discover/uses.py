@@ -93,9 +93,10 @@ class Examiner:
         sides = np.where(late, (counts * late).sum(axis=0), (counts * ~late).sum(axis=0))
         quotas = -(-counts * USES // np.maximum(sides, USES))
         drawn = (p.uses(words, most) for p, most in zip(self.corpus.periods, quotas, strict=True))
-        return (self._sample(at, cut) for cut, *at in zip(cuts, *drawn, strict=True))
+        return (self.sample(at, cut) for cut, *at in zip(cuts, *drawn, strict=True))
 
-    def _sample(self, positions: list[np.ndarray], cut: int) -> WordUses:
+    def sample(self, positions: list[np.ndarray], cut: int) -> WordUses:
+        """Of the uses at these positions in each period."""
         periods = np.repeat(np.arange(len(positions)), list(map(len, positions)))
         vectors, documents = [], []
         for number, (period, at) in enumerate(zip(self.corpus.periods, positions, strict=True)):

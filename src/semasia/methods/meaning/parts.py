@@ -1,5 +1,6 @@
 """Parts: the trained encoder, its measure, and the decision."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -8,22 +9,52 @@ from msgspec import Meta
 from semasia.encoders import adapters
 from semasia.encoders.encoder import Encoder
 from semasia.encoders.sampling import Sampler
-from semasia.engine.job import Job, Measure, Scores
-from semasia.engine.registry import Kind, Share, part
-from semasia.engine.use_vectors import ENCODED, USE_VECTORS, EncodedUses
+from semasia.engine.job import Job, Measure, Rescored, Scores
+from semasia.engine.registry import Share, Trait, part
+from semasia.engine.use_vectors import ENCODED, USE_VECTORS, EncodedUses, independent_units
 from semasia.statistics import thresholds
+from semasia.support.hashing import generator
+
+_THRESHOLD = 0.3
+_FEWEST_USES, _LEAST_SHIFT = 8, 0.05  # for a part of a word's uses to show a change
 
 
-class Standardised(NamedTuple):
-    """Whether the scores are on the scale for which a threshold was chosen."""
+class ReadUses(NamedTuple):
+    """What the scores rest on."""
 
-    by_reference_words: bool
+    job: Job
+    vectors: EncodedUses
+
+    def rescoring(self, word: int) -> tuple[list[np.ndarray], Callable[[np.ndarray], Rescored]]:
+        """Many senses alone keep a score high, so what is left must also have shifted."""
+        from semasia.methods.meaning.score import distances
+        from semasia.statistics.resampling import permutation_p
+
+        job, uses = self.job, self.vectors.of(word)
+        units = independent_units(job, uses)
+
+        def rescore(kept: np.ndarray) -> Rescored:
+            masks = np.split(kept, [len(units[0])])
+            if min(map(np.count_nonzero, masks)) < _FEWEST_USES:
+                return Rescored(0.0, 0.0, False)
+            earlier, later = (
+                (u.vectors[m], own[m]) for u, own, m in zip(uses, units, masks, strict=True)
+            )
+            found = distances(earlier[0], later[0])
+            random = generator("rescoring", job.seed, job.corpus.vocabulary[word])
+            high = found.score > job.summary.get("threshold", _THRESHOLD)
+            holds = high and found.shift >= _LEAST_SHIFT
+            return Rescored(
+                found.score, found.shift, holds and permutation_p(earlier, later, random) <= 0.05
+            )
+
+        return [part.positions for part in uses], rescore
 
 
-SENSE_DISTANCES = Kind(
+SENSE_DISTANCES = Trait(
     "the scores of the measure sense-distance",
     "Use that measure, or add --set decision=mean-plus-sd.",
-    lambda scores: isinstance(scores.detail, Standardised),
+    lambda scores: isinstance(scores.detail, ReadUses),
 )
 
 
@@ -59,7 +90,7 @@ def word_in_context(
 @part("measure", "sense-distance", takes=[ENCODED], gives=[SENSE_DISTANCES])
 def sense_distance(
     job: Job, use_vectors: EncodedUses, words: np.ndarray, *, rounds: bool = True
-) -> Scores[Standardised]:
+) -> Scores[ReadUses]:
     """The distance between the periods' uses, weighted by how novel some of them are."""
     from semasia.methods.meaning import survey
 
@@ -69,15 +100,15 @@ def sense_distance(
         columns = survey.in_rounds(job, use_vectors, words)
     else:
         columns = survey.with_q(survey.in_full(job, use_vectors, words))
-    return Scores(columns.pop("score"), columns=columns, detail=Standardised(use_vectors.is_scaled))
+    return Scores(columns.pop("score"), columns=columns, detail=ReadUses(job, use_vectors))
 
 
 @part("decision", "significant-above", takes=[SENSE_DISTANCES])
 def significant_above(
-    job: Job, scores: Scores[Standardised], _: Measure, *, at: float = 0.3, alpha: Share = 0.05
+    job: Job, scores: Scores[ReadUses], _: Measure, *, at: float = _THRESHOLD, alpha: Share = 0.05
 ) -> np.ndarray:
     """Changed if the score is over `at` and p is at most `alpha`; without targets, q and not p."""
-    if not scores.detail.by_reference_words:
+    if not scores.detail.vectors.is_scaled:
         job.summary["untested"] = True
         job.notes.append(
             "No word is labelled, because the periods share too few other words to set the scale "

@@ -6,7 +6,7 @@ from semasia.engine.recipe import Part, Recipe
 
 _MEANING = Recipe(
     summary="The most accurate: XLM-R, trained to tell a word's senses apart.",
-    screen=Part("discover", words=150),
+    screen=Part("discover", words=200),
     encoder=Part("word-in-context"),
     measure=Part("sense-distance"),
     decision=Part("significant-above"),

@@ -7,7 +7,7 @@ import numpy as np
 
 from semasia.engine.job import TOO_RARE, Job, Scores
 from semasia.engine.plan import Step
-from semasia.engine.registry import PARTS, Kind, OverTime, Positive, Share, Whole, part
+from semasia.engine.registry import PARTS, OverTime, Positive, Share, Trait, Whole, part
 from semasia.engine.word_vectors import (
     ALIGNED,
     DENSE,
@@ -206,7 +206,7 @@ def sense_graph(
     return _scores(spaces, words, measure, "no sense found")
 
 
-def _ensemble_takes(settings: Mapping[str, Any]) -> list[Kind]:
+def _ensemble_takes(settings: Mapping[str, Any]) -> list[Trait]:
     """Word vectors, and whatever its members take."""
     members = PARTS["measure"].keys() - {"ensemble"}
     kinds = [WORD_VECTORS]

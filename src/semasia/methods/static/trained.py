@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from semasia.corpus.periods.period import Period
 from semasia.engine.job import Job
-from semasia.engine.registry import Kind, NonNegative, Positive, Share, Whole, part
+from semasia.engine.registry import NonNegative, Positive, Share, Trait, Whole, part
 from semasia.engine.word_vectors import (
     ALIGNED_SPACES,
     SEPARATE_SPACES,
@@ -32,7 +32,7 @@ Negatives = Annotated[int, Meta(ge=1, le=1000)]
 Tag = Literal["targets", "all"]
 
 
-def _word2vec_gives(settings: Mapping[str, Any]) -> Sequence[Kind]:
+def _word2vec_gives(settings: Mapping[str, Any]) -> Sequence[Trait]:
     """Periods that start from one model keep its axes."""
     apart = settings["start"] == "apart" and not settings["pretrained"]
     return SEPARATE_SPACES if apart else ALIGNED_SPACES

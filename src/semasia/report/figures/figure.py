@@ -10,7 +10,7 @@ import polars as pl
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
-SENSE_COLOURS = [BLUE, ORANGE, GREEN, "#CC79A7", "#56B4E9", VERMILION, "#000000", "#F0E442"]
+SENSE_COLOURS = [BLUE, ORANGE, GREEN, "#CC79A7", "#56B4E9", VERMILION, "#6F6F6F", "#F0E442"]
 GREY, PALE, INK = "#9AA3AD", "#ECEEF1", "#1C2430"
 
 _WIDTH = 560

@@ -150,6 +150,8 @@ def dates_of_change(record: Record) -> Figure | None:
         ends=(year + half).clip(first, last),
     )
     caption = "When each word's change was half done (dot), and the range of likely years (line)."
+    if dated.height > rows.height:
+        caption += f" These are the {rows.height} highest scores of {dated.height:,} dated words."
     if rows["begins"].count():
         caption += " A pale band shows how long a gradual change went on."
     data = {"dates": rows, "years": pl.DataFrame({"year": [first, last]})}

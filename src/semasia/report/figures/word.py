@@ -25,11 +25,18 @@ _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down
 _PANEL = 240
 
 
-def _sense_names(senses: Senses) -> list[str]:
-    return [f"{n}: {shorten(s.title, 44)}" for n, s in enumerate(senses.senses, start=1)]
+def _legend(senses: Senses) -> list[dict[str, str]]:
+    pairs = enumerate(zip(senses.numbers, senses.senses, strict=True))
+    return [
+        {
+            "sense": f"{number}: {shorten(s.title, 44)}",
+            "colour": SENSE_COLOURS[n % len(SENSE_COLOURS)],
+        }
+        for n, (number, s) in pairs
+    ]
 
 
-def _by_sense(channel: Any, values: list[str]) -> Any:
+def _by_sense(channel: Any, values: Any) -> Any:
     return channel(
         "sense:N", scale=alt.Scale(range=values), legend=alt.Legend(direction="vertical")
     )
@@ -38,9 +45,10 @@ def _by_sense(channel: Any, values: list[str]) -> Any:
 def sense_shares(senses: Senses, periods: Periods, shown: Sequence[bool]) -> Figure:
     """Each sense's share of the periods that are `shown`."""
     rows = [
-        {"order": n, "period": period_label(period), "sense": name, "share": share if ok else None}
-        for name, sense in zip(_sense_names(senses), senses.senses, strict=True)
-        for n, (period, share, ok) in enumerate(zip(periods, sense.shares, shown, strict=True))
+        {"order": n, "period": period_label(period), **legend, "id": sense.id}
+        | {"share": sense.shares[n] if shown[n] else None, "uses": sense.uses[n]}
+        for legend, sense in zip(_legend(senses), senses.senses, strict=True)
+        for n, period in enumerate(periods)
     ]
     table = pl.DataFrame(rows, schema_overrides={"share": pl.Float64})
     table = table.with_columns(pl.col("share").round(3))
@@ -55,7 +63,7 @@ def _sense_shares() -> Any:
     return bars.encode(
         alt.X("share:Q", title=None, axis=alt.Axis(format="%"), scale=alt.Scale(domain=[0, 1])),
         alt.Y("period:N", title=None, sort=order, axis=alt.Axis(ticks=False, domain=False)),
-        _by_sense(alt.Color, SENSE_COLOURS),
+        _by_sense(alt.Color, {"field": "colour"}),
         order="sense:N",
         tooltip=["period:N", "sense:N", alt.Tooltip("share:Q", format=".0%")],
     )
@@ -63,7 +71,7 @@ def _sense_shares() -> Any:
 
 def use_map(senses: Senses, cut: int, labels: Sequence[str]) -> Figure:
     """The uses before period `cut` beside those from it on."""
-    names, found = _sense_names(senses), senses.map
+    legend, found = _legend(senses), senses.map
     uses = pl.DataFrame(
         {
             "x": [
@@ -71,7 +79,8 @@ def use_map(senses: Senses, cut: int, labels: Sequence[str]) -> Figure:
                 for x, period in zip(found.x, found.period, strict=True)
             ],
             "y": [round(100 * y) for y in found.y],
-            "sense": [names[number] for number in found.sense],
+            **{key: [legend[n][key] for n in found.sense] for key in ("sense", "colour")},
+            **({"use": found.use} if found.use else {}),
         }
     )
     panels = pl.DataFrame({"x": [0, _PANEL], "label": list(labels)})
@@ -88,9 +97,11 @@ def _use_map() -> Any:
     )
     uses = named("uses").mark_point(filled=True, size=30, opacity=0.7, aria=False)
     return alt.layer(
-        frames.mark_rect(color="#F5F6F8", aria=False).encode(x, y, x2="right:Q", y2="top:Q"),
+        frames.mark_rect(color=GREY, opacity=0.1, aria=False).encode(
+            x, y, x2="right:Q", y2="top:Q"
+        ),
         panels.mark_text(fontWeight="bold").encode(x, y, text="label:N"),
-        uses.encode(x, y, _by_sense(alt.Color, SENSE_COLOURS), _by_sense(alt.Shape, _SHAPES)),
+        uses.encode(x, y, _by_sense(alt.Color, {"field": "colour"}), _by_sense(alt.Shape, _SHAPES)),
     )
 
 
@@ -158,3 +169,9 @@ def word_frequency(path: pl.DataFrame, periods: Periods) -> Figure:
 
 def _word_frequency() -> Any:
     return alt.layer(*_line("Uses per million words", "#4A5563"))
+
+
+ALL_KINDS = [
+    Figure(draw, {}, "") for draw in (_sense_shares, _use_map, _word_path, _word_frequency)
+]
+"""For a page that gets its words later."""

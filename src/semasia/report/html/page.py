@@ -3,7 +3,10 @@
 import base64
 import hashlib
 import re
+import subprocess
+import sys
 import unicodedata
+from collections.abc import Iterable
 from functools import cache as once
 from importlib import metadata, resources
 from pathlib import Path
@@ -20,11 +23,16 @@ from semasia.report.entries import authority
 from semasia.report.figures.figure import SENSE_COLOURS, Figure
 from semasia.report.layout import figure, period_label, span_label
 from semasia.support import cache
-from semasia.support.errors import SemasiaError, count
+from semasia.support.errors import SemasiaError, count, warn
 from semasia.support.folders import replacing
 from semasia.support.version import __version__
 
 _OURS = b'<meta name="generator" content="semasia'
+_BUNDLE = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+_NO_FIGURES = (
+    "The page has no figures, only their numbers, because the chart library could not be unpacked. "
+    "That takes much address space, so make one report without `ulimit -v`; the cache keeps it."
+)
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -85,27 +93,44 @@ def static(name: str) -> Markup:
     return Markup((resources.files(__package__) / "static" / name).read_text(encoding="utf-8"))
 
 
-def page(template: str, figures: list[Figure], scripts: list[str], /, **values: Any) -> str:
-    """A whole page. Its policy lets only these scripts run, and nothing be fetched."""
-    sources = [*(static(name) for name in ("figures.js", *scripts)), _vega()]
+def page(
+    template: str, figures: Iterable[Figure] | None, scripts: list[str], /, **values: Any
+) -> str:
+    """A whole page. Its policy lets only these scripts run, and nothing be fetched from elsewhere.
+
+    With `served` among the values, it is the workbench's.
+    """
+    served = values.setdefault("served", None)
+    sources = [static(name) for name in ("common.js", "figures.js", *scripts)]
+    sources += [] if figures is None else [_vega()]
     hashes = (base64.b64encode(hashlib.sha256(s.encode()).digest()).decode() for s in sources)
     allowed = " ".join(f"'sha256-{digest}'" for digest in hashes)
     # Vega compiles its expressions to functions; they come from our charts, never from data.
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src {allowed} 'unsafe-eval'"
-    specs = {drawn.kind: drawn.spec() for drawn in figures}
-    styles = static("content.css") + static("page.css")
+    policy += "; connect-src 'self'" * bool(served)
+    specs = {drawn.kind: drawn.spec() for drawn in figures or ()}
+    sheets = ("content.css", "page.css", *["workbench.css"] * bool(served))
+    styles = Markup().join(map(static, sheets))
     return fragment(template, policy=policy, styles=styles, scripts=sources, specs=specs, **values)
 
 
 def _vega() -> Markup:
-    """Vega, Vega-Lite and Vega-Embed, which vl-convert bundles without a network."""
+    """Vega, Vega-Lite and Vega-Embed, which vl-convert bundles without a network.
+
+    Its JavaScript engine kills its process under a limit on address space, so it gets its own.
+    """
 
     def build(folder: Path) -> None:
-        import vl_convert
+        done = subprocess.run(
+            [sys.executable, "-P", "-c", _BUNDLE], capture_output=True, check=True
+        )
+        (folder / "vega.js").write_bytes(done.stdout)
 
-        (folder / "vega.js").write_bytes(vl_convert.javascript_bundle().encode())  # type: ignore[call-arg]
-
-    folder = cache.entry("vega", metadata.version("vl-convert-python"), build)
+    try:
+        folder = cache.entry("vega", metadata.version("vl-convert-python"), build)
+    except subprocess.CalledProcessError:
+        warn([_NO_FIGURES])
+        return Markup()
     return Markup((folder / "vega.js").read_text(encoding="utf-8"))
 
 

@@ -8,12 +8,14 @@ from typing import Any
 
 import polars as pl
 
-from semasia.report.figures.figure import Figure
-from semasia.report.figures.overview import change_against_frequency, dates_of_change
+from semasia.corpus.text.spelling import fold
+from semasia.report.figures.figure import SENSE_COLOURS, Figure
+from semasia.report.figures.overview import change_against_frequency, dates_of_change, uses_of
+from semasia.report.figures.word import ALL_KINDS
 from semasia.report.html.page import as_json, columns, fragment, page, static
 from semasia.report.layout import period_label
 from semasia.report.portrait import Portrait, portrait_of
-from semasia.results.record import Record, TimelineRecord
+from semasia.results.record import MOST_UNLISTED, Record, TimelineRecord
 from semasia.results.table import reading_order
 from semasia.senses.corrections import WordCorrections
 
@@ -33,32 +35,71 @@ def result_page(
     asked: Sequence[Portrait] = (),
     title: str | None = None,
     corrections: Mapping[str, WordCorrections] | None = None,
+    served: Mapping[str, Any] | None = None,
 ) -> str:
-    """Holds all the `asked` words, and as much of the record's own as `MOST_BYTES` allows."""
+    """Holds all the `asked` words, and as much of the record's own as `MOST_BYTES` allows.
+
+    A page that is `served` holds none, since it can ask for any.
+    """
     order = reading_order(record.table)
     table = record.table if record.request["targeted"] else record.table[order]
-    data: dict[str, Any] = {"table": columns(table), "sparks": _sparks(record, table["word"])}
+    data = _about(record, corrections or {}) | {"served": bool(served)}
+    data |= {"table": columns(table), "sparks": _sparks(record, table["word"])}
     bytes_left = MOST_BYTES - _FRAME_BYTES - len(as_json(data).encode())
     wanted = {portrait.evidence.word: portrait for portrait in asked}
     saved = (record.evidence[w] for w in table["word"] if w in record.evidence and w not in wanted)
     portraits: list[Portrait] = []
     views: list[str] = []
     for portrait in chain(wanted.values(), (portrait_of(record, e) for e in saved)):
-        view = fragment("word.html", word=portrait, live=True)
-        bytes_left -= len(view.encode()) + 200
-        if bytes_left < 0 and len(views) >= max(len(wanted), _FEWEST_PORTRAITS):
-            break
+        if not served:
+            view = word_view(portrait)
+            bytes_left -= len(view.encode()) + 200
+            if bytes_left < 0 and len(views) >= max(len(wanted), _FEWEST_PORTRAITS):
+                break
+            views.append(view)
         portraits.append(portrait)
-        views.append(view)
-    data["views"] = [{"word": p.evidence.word, "collocates": collocates(p)} for p in portraits]
+    listed = set(table["word"])
+    data["views"] = [
+        {"word": p.evidence.word, "collocates": collocates(p)}
+        | ({} if p.evidence.word in listed else {"row": p.row})
+        for p in portraits
+    ]
 
     overview = overview_of(record)
-    figures = [*overview["figures"], *(f for p in portraits for f in p.figures.values())]
-    data["periods"] = [period_label(period) for period in record.summary["periods"]]
-    data["level"] = record.settings.get("decision.q", 0.05)
-    scripts = ["words.js", "table.js", "word.js", "routes.js"]
+    of_words = ALL_KINDS if served else (f for p in portraits for f in p.figures.values())
+    scripts = ["words.js", "table.js", "word.js", *["asking.js", "workbench.js"] * bool(served)]
     title = title or record.request.get("title")
-    return page("result.html", figures, scripts, **overview, data=data, views=views, title=title)
+    values = {**overview, "data": data, "views": views, "title": title, "served": served}
+    return page("result.html", [*overview["figures"], *of_words], [*scripts, "routes.js"], **values)
+
+
+def word_view(portrait: Portrait) -> str:
+    """A word's part of the page."""
+    return fragment("word.html", word=portrait, live=True)
+
+
+def _about(record: Record, corrections: Mapping[str, WordCorrections]) -> dict[str, Any]:
+    """What the scripts need to know besides the table."""
+    unlisted, rarest = record.unlisted, 0
+    if unlisted is not None and len(unlisted) >= MOST_UNLISTED:
+        rarest = unlisted.select(uses_of(unlisted).min()).item()
+    marked = {fold(word): own for word, own in corrections.items() if own.verdict or own.note}
+    spellings = (
+        {fold(word): word for word in (*corrections, *record.table["word"])} if marked else {}
+    )
+    return {
+        "periods": [period_label(period) for period in record.summary["periods"]],
+        "level": record.settings.get("decision.q", 0.05),
+        "targeted": record.request["targeted"],
+        "lemmas": record.summary["layer"] == "lemma",
+        "colours": SENSE_COLOURS,
+        "unlisted": None if unlisted is None else columns(unlisted),
+        "rarest": rarest,
+        "marks": [
+            {"word": spellings[word], "verdict": own.verdict, "note": own.note}
+            for word, own in marked.items()
+        ],
+    }
 
 
 def overview_of(record: Record) -> dict[str, Any]:
@@ -76,8 +117,21 @@ def overview_of(record: Record) -> dict[str, Any]:
         "labelled": bool(record.table["changed"].count()),
         "in_sense": (record.table["kind"] == "sense").sum() if "kind" in record.table else None,
         "sources": list(names),
+        "control": _error_control(record),
+        # What was left out by the user's own choice comes last.
+        "cautions": sorted(record.warnings, key=lambda said: said.startswith(("Left out", "--"))),
         "figures": [figure for figure in figures if figure],
     }
+
+
+def _error_control(record: Record) -> str:
+    """The column that a changed word had to pass, if any."""
+    changed, level = record.table.filter(changed=1), record.settings.get("decision.q", 0.05)
+    tests = record.settings.get("decision") in ("stands-out", "significant-above")
+    for name in ("q", "p") if tests or "test" in record.summary else ():
+        if record.table[name].count() and (changed[name] <= level).fill_null(False).all():
+            return name
+    return ""
 
 
 def collocates(portrait: Portrait) -> list[list[str]]:

@@ -1,35 +1,44 @@
 // Draws each <figure data-kind> from the page's chart of that kind and the data that it holds.
 "use strict";
 
-const readJson = (element) => JSON.parse(element.textContent);
-
-// Text is only ever added as text nodes, so nothing from a corpus can become markup.
-function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-function unpack(columns) {
-  const lists = Object.entries(columns).map(([name, column]) => [
-    name,
-    Array.isArray(column) ? column : column.codes.map((code) => column.labels[code]),
-  ]);
-  return lists[0][1].map((_, index) => {
-    const row = {};
-    for (const [name, values] of lists) row[name] = values[index];
-    return row;
-  });
-}
-
-function download(name, type, content) {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
-
 const drawn = new Map();
 let specs;
+
+const datasets = (figure) =>
+  Object.fromEntries(
+    Object.entries(readJson(figure.querySelector("script"))).map(([name, columns]) => [name, unpack(columns)]),
+  );
+const subjectOf = (figure) => (figure.closest("#word") ? byId("name").textContent : "");
+const fileName = (figure) => [subjectOf(figure), figure.dataset.kind].filter(Boolean).join("-");
+
+async function embed(figure, place, more) {
+  specs ??= readJson(byId("specs"));
+  const spec = {
+    ...specs[figure.dataset.kind],
+    datasets: datasets(figure),
+    description: figure.querySelector("figcaption").firstChild.textContent,
+    width: figure.clientWidth,
+    height: Number(figure.dataset.height),
+    autosize: { type: "fit-x", contains: "padding" },
+    ...more,
+  };
+  return (await vegaEmbed(place, spec, { actions: false, renderer: "svg", logLevel: 1 })).view; // errors only
+}
+
+async function saveImage(figure) {
+  const title = { text: subjectOf(figure) || document.title, anchor: "start", fontSize: 15 };
+  const view = await embed(figure, make("div"), { title, background: "white" });
+  download(`${fileName(figure)}.svg`, "image/svg+xml", await view.toSVG());
+  view.finalize();
+}
+
+function saveNumbers(figure) {
+  const rows = Object.values(datasets(figure))[0];
+  const word = subjectOf(figure);
+  const columns = Object.keys(rows[0] ?? {}).filter((name) => !["colour", "order"].includes(name));
+  const named = rows.map((row) => ({ word, ...row }));
+  downloadCsv(`${fileName(figure)}.csv`, word ? ["word", ...columns] : columns, named);
+}
 
 async function draw(figure) {
   const width = figure.clientWidth;
@@ -38,34 +47,21 @@ async function draw(figure) {
   drawn.get(figure)?.view?.finalize();
   const state = { width };
   drawn.set(figure, state);
-  specs ??= readJson(document.getElementById("specs"));
-  const tables = Object.entries(readJson(figure.querySelector("script")));
-  const caption = figure.querySelector("figcaption");
   if (!figure.querySelector(".chart")) {
-    const save = make("button", { type: "button", className: "quiet" }, "Save as SVG");
-    save.onclick = async () =>
-      download(`${figure.dataset.kind}.svg`, "image/svg+xml", await drawn.get(figure).view.toSVG());
-    figure.prepend(make("div", { className: "chart" }));
-    caption.append(" ", save);
+    const missing = make("p", { className: "notice" }, "This file was made without its figures.");
+    figure.prepend(make("div", { className: "chart" }, window.vegaEmbed ? "" : missing));
+    const image = window.vegaEmbed ? [quiet("Save as SVG", () => saveImage(figure)), " "] : [];
+    figure.querySelector("figcaption").append(" ", ...image, quiet("Save the numbers", () => saveNumbers(figure)));
   }
-  const spec = {
-    ...specs[figure.dataset.kind],
-    datasets: Object.fromEntries(tables.map(([name, columns]) => [name, unpack(columns)])),
-    description: caption.firstChild.textContent,
-    width,
-    height: Number(figure.dataset.height),
-    autosize: { type: "fit-x", contains: "padding" },
-  };
-  const options = { actions: false, renderer: "svg", logLevel: 1 }; // errors only
-  state.view = (await vegaEmbed(figure.querySelector(".chart"), spec, options)).view;
+  if (!window.vegaEmbed) return;
+  state.view = await embed(figure, figure.querySelector(".chart"), { background: null });
   state.view.addEventListener("click", (_, item) => {
-    const word = item?.datum?.word;
-    if (word !== undefined) document.dispatchEvent(new CustomEvent("pick", { detail: word }));
+    if (item?.datum) document.dispatchEvent(new CustomEvent("pick", { detail: item.datum }));
   });
 }
 
 function drawFigures() {
-  if (!window.vegaEmbed) return; // the library comes last, so that the table need not wait for it
+  if (document.readyState === "loading") return; // the library comes last, so that the table need not wait for it
   for (const [figure, state] of drawn) {
     if (!figure.isConnected) {
       state.view?.finalize();

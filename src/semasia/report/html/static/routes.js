@@ -8,11 +8,15 @@ function route(event) {
   const word = new URLSearchParams(location.hash.slice(1)).get("word");
   if (word !== null && !byId("overview").hidden) left = { y: scrollY, at: document.activeElement };
   const returning = byId("overview").hidden && ["", "#words"].includes(location.hash);
+  const stays = data.served && !byId("word").hidden && word === current?.row.word;
   byId("overview").hidden = word !== null;
   byId("word").hidden = word === null;
   document.title = word === null ? overviewTitle : `${word} · ${overviewTitle}`;
-  if (word !== null) {
-    showWord(word);
+  if (stays) {
+    if (current.periods) showUses().catch(complain);
+  } else if (word !== null) {
+    if (data.served) openWord(word);
+    else showSavedWord(word);
     scrollTo(0, 0);
     if (event) byId("word").querySelector("h1").focus({ preventScroll: true });
   } else if (returning && left) {
@@ -25,5 +29,5 @@ function route(event) {
 }
 
 addEventListener("hashchange", route);
-document.addEventListener("pick", ({ detail }) => (location.hash = linkTo(detail)));
+document.addEventListener("pick", ({ detail: { word } }) => word === undefined || (location.hash = linkTo(word)));
 route();

@@ -11,13 +11,14 @@ const FILTERS = {
   "Changed in style": (row) => row.kind === "style",
   "Sudden changes": (row) => row.changed === 1 && row.pace === "sudden",
   "Gradual changes": (row) => row.changed === 1 && row.pace === "gradual",
+  Accepted: (row) => marks.get(row.word)?.verdict === "accepted",
+  Rejected: (row) => marks.get(row.word)?.verdict === "rejected",
   "All words": () => true,
   "Flagged as doubtful": (row) => Boolean(row.flag),
   "Without a score": (row) => row.score === null,
 };
 const listing = { rows, limit: PAGE, column: "rank", descending: false };
 const highest = rows.reduce((most, row) => Math.max(most, row.high ?? row.score ?? 0), 1e-12);
-const fold = (text) => text.normalize("NFKD").replace(/\p{Diacritic}/gu, "").toLowerCase();
 
 function scoreBar(row) {
   const share = (value) => `${(100 * Math.max(value, 0)) / highest}%`;
@@ -58,14 +59,14 @@ function tableRow(row) {
   const also = row.other_years && `also ${otherYears(row)}`;
   const middle = isTimeline
     ? [
-        cell("when", ...(dated ? [years(row), make("small", {}, [row.pace, also].filter(Boolean).join("; "))] : [])),
+        cell("when", ...(dated ? [year(dated), make("small", {}, [years(row), row.pace, also].filter(Boolean).join("; "))] : [])),
         cell("wide", sparkline(data.sparks[row.rank])),
       ]
     : [cell("n", `${whole(row.count_1)} → ${whole(row.count_2)}`)];
   return make(
     "tr",
     {},
-    make("th", { scope: "row" }, wordLink(row.word), " ", mark),
+    make("th", { scope: "row" }, wordLink(row.word), " ", mark, " ", verdictBadge(row.word)),
     cell("score", ...(row.score === null ? [] : [decimal(row.score), scoreBar(row)])),
     ...middle,
     ...collocates.map((words) => make("td", { className: "wide collocates", dir: "auto" }, words.join(", "))),
@@ -80,59 +81,100 @@ function compareRows(a, b) {
 }
 const alphabet = new Intl.Collator();
 
+// The fields whose values stand in the link.
+const FIELDS = { find: "search", show: "filter", fewest: "fewest", from: "from", to: "to" };
+
+function changedWithin(row, first, last) {
+  if (!first && !last) return true;
+  const all = [row.year, ...(row.other_years?.split(",").map(Number) ?? [])];
+  return all.some((y) => y !== null && y >= Number(first || -Infinity) && y <= Number(last || Infinity));
+}
+
 function list() {
-  const query = fold(byId("search").value.trim());
-  const fewest = Number(byId("fewest").value);
+  const typed = byId("search").value.trim();
+  const [query, fewest] = [fold(typed), Number(byId("fewest").value)];
+  const [first, last] = ["from", "to"].map((id) => byId(id)?.value);
+  offerFilters();
   const wanted = FILTERS[byId("filter").value];
   const matches = (row) => !query || (row.folded ??= fold(row.word)).includes(query);
   const exact = (row) => Boolean(query) && row.folded === query;
-  listing.rows = rows.filter((row) => wanted(row) && row.uses >= fewest && matches(row));
+  listing.rows = rows.filter((row) => matches(row) && wanted(row) && row.uses >= fewest && changedWithin(row, first, last));
   listing.rows.sort((a, b) => exact(b) - exact(a) || compareRows(a, b));
-  listing.limit = PAGE;
+  listing.isUnlisted = Boolean(query) && !rows.some(exact);
+  byId("absent").hidden = !listing.isUnlisted || (listing.rows.length > 0 && query.length < 4);
+  if (!byId("absent").hidden) byId("absent").replaceChildren(absence(typed), " ", nextStep(typed));
+  for (const header of byId("table").querySelectorAll("[data-sort]")) {
+    const order = listing.descending ? "descending" : "ascending";
+    header.ariaSort = header.dataset.sort === listing.column ? order : null;
+  }
   showRows();
+}
+
+function relist() {
+  listing.limit = PAGE;
+  list();
+  const state = Object.entries(FIELDS).map(([name, id]) => [name, byId(id)?.value ?? ""]);
+  state.push(["sort", listing.column === "rank" ? "" : (listing.descending ? "-" : "") + listing.column]);
+  const link = new URL(location);
+  link.search = new URLSearchParams(state.filter(([name, value]) => value && (name !== "show" || value !== usualFilter)));
+  try {
+    history.replaceState(null, "", link);
+  } catch {
+    // A mail program's preview has no address to change.
+  }
 }
 
 function showRows() {
   const shown = listing.rows.slice(0, listing.limit);
+  const focused = byId("table").contains(document.activeElement) && document.activeElement.hash;
   byId("table").tBodies[0].replaceChildren(...shown.map(tableRow));
+  if (focused) [...byId("table").querySelectorAll("a")].find((a) => a.hash === focused)?.focus();
   byId("more").hidden = shown.length === listing.rows.length;
+  byId("csv").hidden = !shown.length;
+  byId("csv").textContent = `Save ${plural(listing.rows.length, "word")} as CSV`;
   byId("shown").textContent = shown.length
     ? `${whole(shown.length)} of ${plural(listing.rows.length, "word")}`
-    : "No word matches. Words with few uses may not have been examined.";
-}
-
-// A spreadsheet runs text that opens with = + - or @ as a formula, even in quotes.
-function csvCell(value) {
-  if (typeof value !== "string") return value ?? "";
-  return `"${(/^\s*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value).replaceAll('"', '""')}"`;
+    : "No listed word matches.";
 }
 
 byId("csv").onclick = () => {
-  const names = Object.keys(data.table);
-  const lines = [names, ...rows.map((row) => names.map((name) => row[name]))];
-  const text = lines.map((line) => `${line.map(csvCell).join(",")}\r\n`).join("");
-  download("words.csv", "text/csv", `\ufeff${text}`); // Excel takes UTF-8 only with the mark
+  const columns = [...Object.keys(data.table), ...(marks.size ? ["verdict", "note"] : [])];
+  downloadCsv("words.csv", columns, listing.rows.map((row) => ({ ...row, ...marks.get(row.word) })));
 };
 
 for (const header of byId("table").querySelectorAll("[data-sort]")) {
-  const button = make("button", { type: "button" }, header.textContent);
-  header.replaceChildren(button);
-  button.onclick = () => {
-    const column = header.dataset.sort;
-    const naturally = column === "score" || column === "uses";
-    listing.descending = listing.column === column ? !listing.descending : naturally;
+  const column = header.dataset.sort;
+  const sort = () => {
+    listing.descending = listing.column === column ? !listing.descending : ["score", "uses"].includes(column);
     listing.column = column;
-    byId("table").querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-    header.setAttribute("aria-sort", listing.descending ? "descending" : "ascending");
-    list();
+    relist();
   };
+  header.replaceChildren(button(header.textContent, sort));
 }
 
-for (const [name, wanted] of Object.entries(FILTERS)) {
-  const size = rows.filter(wanted).length;
-  if (size || name === "All words") byId("filter").add(new Option(`${name} (${whole(size)})`, name));
+const sizes = new Map();
+
+function offerFilters() {
+  const chosen = byId("filter").value;
+  const options = Object.entries(FILTERS).flatMap(([name, wanted]) => {
+    if (!sizes.has(name) || ["Accepted", "Rejected"].includes(name)) sizes.set(name, rows.filter(wanted).length);
+    const isOffered = sizes.get(name) || [chosen, "All words"].includes(name);
+    return isOffered ? [new Option(`${name} (${whole(sizes.get(name))})`, name, false, name === chosen)] : [];
+  });
+  const texts = (all) => [...all].map(({ text }) => text).join();
+  if (texts(options) !== texts(byId("filter").options)) byId("filter").replaceChildren(...options);
 }
+
+offerFilters();
 if (rows.length <= 2 * PAGE) byId("filter").value = "All words";
+const usualFilter = byId("filter").value;
+const linked = new URLSearchParams(location.search);
+for (const [name, id] of Object.entries(FIELDS)) {
+  if (linked.has(name) && byId(id)) byId(id).value = linked.get(name);
+}
+byId("filter").value ||= usualFilter;
+const [, minus, column] = linked.get("sort")?.match(/^(-?)(word|score|uses|year)$/) ?? [];
+if (column) Object.assign(listing, { column, descending: Boolean(minus) });
 
 // Someone who types a word wants to find it, whether or not it changed.
 let filterBeforeSearch = null;
@@ -143,14 +185,13 @@ byId("search").oninput = () => {
   } else if (!byId("search").value && filterBeforeSearch !== null) {
     [filter.value, filterBeforeSearch] = [filterBeforeSearch, null];
   }
-  list();
 };
-byId("filter").onchange = byId("fewest").oninput = list;
+byId("controls").oninput = relist;
 byId("controls").onsubmit = (event) => event.preventDefault();
-byId("search").onkeydown = ({ key, isComposing }) => {
-  if (key === "Enter" && !isComposing && listing.rows.length) {
-    location.hash = linkTo(listing.rows[0].word);
-  }
+byId("search").onkeydown = ({ key, isComposing, target }) => {
+  const asTyped = data.served && listing.isUnlisted;
+  const word = asTyped ? target.value.trim() : listing.rows[0]?.word;
+  if (key === "Enter" && !isComposing && word) location.hash = linkTo(word);
 };
 byId("more").onclick = () => {
   const first = listing.limit;

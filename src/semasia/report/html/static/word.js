@@ -15,6 +15,10 @@ const COLUMNS = {
   other_years: "When it changed again",
   shuffled_score: "Its score with the dates shuffled",
   confirm_score: "Its score by a language model",
+  distance: "How far apart an earlier and a later use are",
+  novelty: "How much further its most novel uses are from the other period than from their own",
+  uses_read: "The uses that the model read",
+  screen_score: "Its score by the quicker recipe that chose the words",
   year: "When the change was half done",
   duration: "Years that the change took",
 };
@@ -24,7 +28,10 @@ function finding(row) {
   const rank = 1 + rows.filter((other) => other.score > row.score).length;
   const scored = rows.filter((other) => other.score !== null).length;
   const place = `Its score of ${decimal(row.score)} is number ${whole(rank)} of ${whole(scored)}.`;
-  if (row.q === null || !("standing" in row)) return place;
+  if (row.q === null || !("standing" in row)) {
+    const label = { 1: "It is called changed. ", 0: "It is not called changed. " }[row.changed] ?? "";
+    return label + place;
+  }
   if (row.changed) return `Its use changed well beyond chance and the general drift. ${place}`;
   if (row.q >= data.level) return `Chance could explain the difference in its use. ${place}`;
   const doubt = FLAGS[row.flag] ?? row.flag;
@@ -50,26 +57,34 @@ function dating(row) {
   return `The change ${pace} around ${year(row.year)} (${range}).`;
 }
 
-function frequency(row) {
-  if (isTimeline) return `It is used ${plural(row.uses, "time")}.`;
-  const [then, now] = data.periods;
-  return `It is used ${plural(row.count_1, "time")} in ${then} and ${whole(row.count_2)} in ${now}.`;
+function showSavedWord(word) {
+  const view = viewOf.get(word);
+  const row = rowOf.get(word) ?? view?.row;
+  const content = view ? byId(`view-${view.number}`).content.cloneNode(true) : "";
+  const lacking = row ? "This file has no quotations for this word." : absence(word);
+  showWord(word, row, content, ...(view ? [] : [lacking, " ", row ? readOn() : nextStep(word)]));
 }
 
-function showWord(word) {
-  const [row, view] = [rowOf.get(word), viewOf.get(word)];
+function showWord(word, row, content, ...notice) {
   const again = row?.other_years ? `It also changed around ${otherYears(row)}.` : "";
+  const note = marks.get(word)?.note;
   byId("name").textContent = word;
-  byId("verdict").replaceChildren(row ? badge(row) : "");
-  byId("story").textContent = row
-    ? [finding(row), kind(row), dating(row), again, frequency(row)].join(" ")
-    : "This word was not scored.";
-  const content = view ? byId(`view-${view.number}`).content.cloneNode(true) : "";
+  byId("verdict").replaceChildren(row ? badge(row) : "", " ", verdictBadge(word));
+  byId("story").textContent = row ? [finding(row), kind(row), dating(row), again, frequency(row)].join(" ") : "";
+  byId("mark").hidden = !note;
+  byId("mark").textContent = `Note: ${note}`;
   byId("evidence").replaceChildren(content);
-  for (const chip of byId("evidence").querySelectorAll(".chips li")) {
-    if (viewOf.has(chip.textContent)) chip.replaceChildren(wordLink(chip.textContent));
+  for (const chip of byId("evidence").querySelectorAll(".chips li:not(.none)")) {
+    if (data.served || viewOf.has(chip.textContent)) chip.replaceChildren(wordLink(chip.textContent));
   }
-  byId("no-evidence").hidden = Boolean(view);
+  for (const quotation of byId("evidence").querySelectorAll("blockquote")) {
+    const [text, cite] = quotation.children;
+    const [date, source] = [...cite.children].map((part) => part.textContent);
+    const citation = date ? `${source} (${date})` : source;
+    cite.append(" ", quiet("Copy", ({ target }) => copy(target, text.textContent, citation)));
+  }
+  byId("no-evidence").hidden = !notice[0];
+  byId("no-evidence").replaceChildren(...notice);
   byId("numbers").hidden = !row;
   const names = row ? Object.keys(data.table).filter((name) => row[name] !== null) : [];
   const written = (x) => String(Number.isInteger(x) ? x : (x.toPrecision?.(3) ?? x));
@@ -82,7 +97,7 @@ function showWord(word) {
     .querySelector("tbody")
     .replaceChildren(...names.slice(1).map((name) => make("tr", {}, ...cells(name))));
 
-  const place = listing.rows.indexOf(row);
+  const place = listing.rows.indexOf(rowOf.get(word));
   for (const [id, step, label] of [["previous", -1, "Previous: "], ["next", 1, "Next: "]]) {
     const other = place < 0 ? undefined : listing.rows[place + step];
     byId(id).hidden = !other;
