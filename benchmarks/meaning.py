@@ -57,8 +57,16 @@ MEASURES = {
 }
 THRESHOLDS = np.arange(0.1, 0.5, 0.01)
 TRAINED_GRID = [
-    replace(FOR_TRAINED, contact_weight=weight, alike=alike + weight / 4)
-    for weight, alike in product((0.0, 0.5, 1.0), (0.75, 0.8, 0.85, 0.9, 0.95))
+    replace(
+        FOR_TRAINED,
+        contact_weight=weight,
+        alike=alike + weight / 4,
+        fewest_uses=n,
+        smallest_share=share,
+    )
+    for weight, alike, (n, share) in product(
+        (0.0, 0.5, 1.0), (0.75, 0.8, 0.85, 0.9, 0.95), ((3, 0.015), (5, 0.03))
+    )
 ]
 
 

@@ -92,7 +92,7 @@ def dwug(given):
 
 def corrections(given):
     """A cluster counts as a sense if it has more uses than are corrected."""
-    row("Adjusted Rand index on the other uses", "before", "after")
+    row("Adjusted Rand index on the other uses", "before", "after", "with every taught sense right")
     for code in ("en", "de"):
         folder, random = given.data / "dwug" / code, np.random.default_rng(0)
         gold, (before, _), chosen = clusters(folder), labels(given, folder), []
@@ -109,7 +109,17 @@ def corrections(given):
             folder, labels=sheet, corrections=file, recipe=given.recipe, jobs=given.jobs
         )
         after, skipped = labels(given, folder, corrections=file)[0], {use for _, use, _ in chosen}
-        row(code, *(agreement(gold, found, skipped) for found in (before, after)))
+        taught = {word: {name for w, _, name in chosen if w == word} for word in gold}
+        commonest = {
+            word: Counter(uses.values()).most_common(1)[0][0] for word, uses in gold.items()
+        }
+        ceiling = {
+            w: {u: s if f"cluster {s}" in taught[w] else commonest[w] for u, s in uses.items()}
+            for w, uses in gold.items()
+        }
+        several = {word: uses for word, uses in gold.items() if len(taught[word]) > 1}
+        for name, words in ((code, gold), (f"{code}, words with several senses", several)):
+            row(name, *(agreement(words, found, skipped) for found in (before, after, ceiling)))
 
 
 def axolotl(given):

@@ -36,5 +36,5 @@ def needs_of(stage, name):
     """What a part needs from the stage before it, in words, with its default settings."""
     part = registry.PARTS[stage][name]
     defaults = {key: default for key, _, default in settings_of(part.function)}
-    kinds = part.takes(defaults) if callable(part.takes) else part.takes
-    return list(dict.fromkeys(kind.name for kind in kinds))
+    traits = part.takes(defaults) if callable(part.takes) else part.takes
+    return list(dict.fromkeys(trait.name for trait in traits))

@@ -1,4 +1,8 @@
+import shutil
+
 import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
 from toy import PERIODS, planted, write_jsonl
 from toy_benchmarks import write_semeval
 from toy_history import history
@@ -50,3 +54,47 @@ def benched(tmp_path_factory):
     folder = tmp_path_factory.mktemp("benched")
     semasia.bench(task, recipes=["count-ci-cd", "freq-diff"]).save(folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on the PATH")
+    expect.set_options(timeout=30_000)  # for a busy machine
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails its test on any console error or dialog, or a request beyond its `own_server`."""
+    page, faults = browser.new_page(), []
+
+    page.own_server = "data:"
+
+    def requested(request):
+        if not (
+            request.is_navigation_request() or request.url.startswith(("data:", page.own_server))
+        ):
+            faults.append(request.url)
+
+    page.on("request", requested)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def accessible():
+    """Fails on any fault that axe finds, in either theme."""
+
+    def check(page):
+        for theme in ("dark", "light"):
+            page.evaluate("setTheme", theme)
+            found = Axe().run(page).response["violations"]
+            assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found] == []
+
+    return check

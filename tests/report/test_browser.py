@@ -1,48 +1,23 @@
 """The report in a real browser."""
 
 import csv
-import shutil
+import re
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from toy import PERIODS, planted
 from toy_markup import FORMULA, HEBREW, MARKUP
 
 import semasia
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
-expect.set_options(timeout=30_000)  # for a busy machine
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture(scope="module")
 def comparison(compared):
     return semasia.load(compared).report(compared, title=MARKUP).as_uri()
-
-
-@pytest.fixture
-def page(browser):
-    """Fails its test on any console error, dialog or request for more than the one file."""
-    page, faults = browser.new_page(), []
-
-    def requested(request):
-        if not (request.is_navigation_request() or request.url.startswith("data:")):
-            faults.append(request.url)
-
-    page.on("request", requested)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    yield page
-    page.close()
-    assert faults == []
 
 
 def listed(page):
@@ -83,7 +58,7 @@ def test_a_word_opens_by_keyboard_and_by_its_link(page, comparison):
     page.focus("#search")
     page.keyboard.type("mouse\n")
     expect(page.locator("#word h1")).to_be_focused()
-    assert page.url == comparison + "#word=mouse"
+    assert page.url == comparison + "?find=mouse&show=All+words#word=mouse"
     page.go_back()
     expect(page.locator("#search")).to_be_focused()
 
@@ -113,7 +88,7 @@ def test_markup_in_the_texts_stays_text(page, comparison):
 
 
 def test_the_table_and_figures_can_be_saved(page, comparison, compared):
-    page.goto(comparison)
+    page.goto(comparison + "?show=All+words")
     with saved(page, page.locator("#csv")).open(encoding="utf-8-sig", newline="") as file:
         scores = {row["word"]: float(row["score"]) for row in csv.DictReader(file)}
     table = semasia.load(compared).table
@@ -144,6 +119,11 @@ def test_a_timeline_shows_dates_and_gaps(page, followed):
     assert "no text" in page.locator("#texts tr", has_text="80–61 BCE").inner_text()
     page.select_option("#filter", "Sudden changes")
     assert listed(page) == ["mouse"]
+    for first, last, words in (("-60", "-20", ["mouse"]), ("-10", "", []), ("", "-30", ["mouse"])):
+        page.fill("#from", first)
+        page.fill("#to", last)
+        assert listed(page) == words
+    assert not re.search(r"\w\.[A-Z]", page.inner_text("#methods p >> nth=0"))
     page.click("#table tbody a")
     expect(page.locator("#story")).to_contain_text("around 40 BCE")
     expect(page.locator("#evidence .chart svg")).to_have_count(4)
@@ -158,3 +138,57 @@ def test_a_bench_shows_each_recipes_errors(page, benched):
     assert run.locator(".chips li").all_text_contents() == ["horse"]
     page.click("details:not([open]) summary")
     expect(page.locator(".chart svg")).to_have_count(5)
+
+
+def test_the_link_and_the_download_hold_what_is_on_screen(page, comparison):
+    page.goto(comparison)
+    page.fill("#search", "court")
+    page.click("#table th[data-sort=uses] button")
+    shown = listed(page)
+    page.reload()
+    assert (len(shown), listed(page)) == (20, shown)
+    with saved(page, page.locator("#csv")).open(encoding="utf-8-sig", newline="") as file:
+        assert [row["word"] for row in csv.DictReader(file)] == shown
+
+
+def test_a_word_without_a_row_gets_the_true_reason(page, tmp_path):
+    more = [{"year": 1950, "text": "Radio radio ether. Ether."}, {"year": 1850, "text": "Ether."}]
+    semasia.compare([*planted(), *more], periods=PERIODS).save(tmp_path)
+    page.goto(semasia.load(tmp_path).report(tmp_path).as_uri())
+    reasons = {
+        "Radio": "new in period 2",
+        "ether": "only 1 use in period 1",
+        "ox": "not in the corpus",
+    }
+    for word, reason in reasons.items():
+        page.fill("#search", word)
+        expect(page.locator("#absent")).to_contain_text(reason)
+
+
+def test_a_words_figures_and_quotations_can_be_taken_away(page, comparison, accessible):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(comparison)
+    expect(page.locator(".sure")).to_contain_text("under 5%")
+    accessible(page)
+    page.click("#table tbody a")
+    figure = page.locator("[data-kind=sense-shares]")
+    image = ElementTree.parse(saved(page, figure.get_by_text("Save as SVG")))
+    assert "mouse" in {node.text for node in image.iterfind(".//{*}text")}
+    with saved(page, figure.get_by_text("Save the numbers")).open(encoding="utf-8-sig") as file:
+        rows = [(row["word"], float(row["share"])) for row in csv.DictReader(file)]
+    assert sorted(rows) == [("mouse", 0)] * 2 + [("mouse", 1)] * 2
+    page.locator("#evidence").get_by_text("Copy").first.click()
+    expect(page.get_by_text("Copied")).to_be_visible()
+    assert re.fullmatch(
+        r"“.*mouse.*” — .+ \(\d{4}\)", page.evaluate("navigator.clipboard.readText()")
+    )
+    accessible(page)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v")
+def test_a_limit_on_address_space_costs_only_the_figures(page, compared, tmp_path, empty_cache):
+    line = [sys.executable, "-m", "semasia", "report", compared, "--out", tmp_path / "small.html"]
+    subprocess.run(["sh", "-c", 'ulimit -v 8000000; exec "$@"', "-", *line], check=True)
+    page.goto((tmp_path / "small.html").as_uri())
+    assert listed(page) == ["mouse"]
+    expect(page.get_by_text("Save the numbers")).to_be_visible()

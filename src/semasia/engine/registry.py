@@ -39,11 +39,11 @@ class Trait(NamedTuple):
     remedy: str
     """What to tell a user whose recipe lacks it."""
     holds: Callable[[Any], bool]
-    """Whether a representation, or a measure's `Scores`, is of this kind."""
+    """Whether a representation, or a measure's `Scores`, has this trait."""
 
 
 Traits = Sequence[Trait] | Callable[[Mapping[str, Any]], Sequence[Trait]]
-"""A list of kinds, or a function that finds it from the part's settings."""
+"""A list of traits, or a function that finds it from the part's settings."""
 
 
 class OverTime(NamedTuple):
@@ -65,9 +65,9 @@ class RegisteredPart:
 
     function: Callable[..., Any]
     takes: Traits = ()
-    """Its input must be of all these kinds."""
+    """Its input must have all these traits."""
     gives: Traits | None = ()
-    """Every kind that its output is of. None if that shows only when it runs."""
+    """Every trait of its output. None if that shows only when it runs."""
     options: tuple[str, ...] = ()
     """Which of `job.control` and `job.unit` it acts on; other recipes refuse those options."""
     over_time: OverTime | None = None

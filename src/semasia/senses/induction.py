@@ -15,8 +15,6 @@ from semasia.senses.inventory import CLEAR, Inventory
 from semasia.senses.sample import Sample, memberships
 from semasia.spaces.space import unit_rows
 
-_FEWEST_USES = 5
-_SMALLEST_SHARE = 0.03
 _FEWEST_TEXTS = 3
 _ONE_AUTHOR = 0.8
 _ONE_FORM = 0.85
@@ -40,6 +38,9 @@ class InductionSettings:
     """How much two groups gain in likeness if their uses are each other's neighbours."""
     form_bonus: float = 0.5
     """The same if they differ in inflection, which would explain why their vectors do."""
+    fewest_uses: int = 5
+    smallest_share: float = 0.03
+    """With `fewest_uses`, the least that a sense must have of the sample."""
     sharpness: float
     """The log odds that one unit of cosine is worth."""
 
@@ -51,7 +52,14 @@ FOR_ENCODERS = InductionSettings(
     groups=15, neighbours=15, alike=1.32, age_allowance=0.0, sharpness=40
 )
 FOR_TRAINED = replace(
-    FOR_ENCODERS, groups=10, alike=0.975, age_allowance=0.15, contact_weight=0.5, form_bonus=0.0
+    FOR_ENCODERS,
+    groups=10,
+    alike=0.975,
+    age_allowance=0.15,
+    contact_weight=0.5,
+    form_bonus=0.0,
+    fewest_uses=3,
+    smallest_share=0.015,
 )
 
 
@@ -84,7 +92,7 @@ def induce(
     """
     labels = np.zeros(len(sample), int)
     dated = False
-    if len(sample) >= 2 * _FEWEST_USES:
+    if len(sample) >= 2 * settings.fewest_uses:
         dated = sample.shift() > levels.shift and differs_in_time(sample, random)
         labels = _merged(sample, _small_groups(sample, settings), levels, settings, dated)
     private = _private(sample, labels)
@@ -97,7 +105,7 @@ def induce(
     while True:
         beliefs = Inventory.of(sample, beliefs, settings.sharpness, dated).settled(private).beliefs
         clear = beliefs >= CLEAR
-        sound = [_is_sense(sample, uses) for uses in clear.T]
+        sound = [_is_sense(sample, uses, settings) for uses in clear.T]
         if all(sound) or len(sound) == 1:
             break
         beliefs = np.delete(beliefs, np.where(sound, np.inf, clear.sum(axis=0)).argmin(), axis=1)
@@ -111,7 +119,9 @@ def _small_groups(sample: Sample, settings: InductionSettings) -> np.ndarray:
     size = min(settings.groups, len(sample) // 4)
     labels = hierarchy.fcluster(hierarchy.linkage(distances, "average"), size, "maxclust")
     members = memberships(labels)
-    members = members[:, members.sum(axis=0) >= min(_FEWEST_USES - 1, members.sum(axis=0).max())]
+    members = members[
+        :, members.sum(axis=0) >= min(settings.fewest_uses - 1, members.sum(axis=0).max())
+    ]
     nearest = (sample.vectors @ unit_rows(members.T @ sample.vectors).T).argmax(axis=1)
     return np.where(members.any(axis=1), members.argmax(axis=1), nearest)
 
@@ -181,9 +191,9 @@ def _is_one_voice(sample: Sample, uses: np.ndarray) -> bool:
     return np.unique(sample.authors[uses], return_counts=True)[1].max() >= _ONE_AUTHOR * uses.sum()
 
 
-def _is_sense(sample: Sample, uses: np.ndarray) -> bool:
+def _is_sense(sample: Sample, uses: np.ndarray, settings: InductionSettings) -> bool:
     return (
-        uses.sum() >= max(_FEWEST_USES, _SMALLEST_SHARE * len(sample))
+        uses.sum() >= max(settings.fewest_uses, settings.smallest_share * len(sample))
         and len(np.unique(sample.texts[uses])) >= _FEWEST_TEXTS
         and not _is_one_voice(sample, uses)
     )

@@ -1,5 +1,6 @@
 """Makes a word's inventory follow people's corrections."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
@@ -13,9 +14,10 @@ Vectors = Mapping[str, np.ndarray]
 """By the id of a corrected sense, a row for each of its recorded uses."""
 
 _VOTES = 3  # typical uses in a group, by which a corrected sense claims it
-_SUPERSEDING = 2  # uses of a group that people gave to senses of their own
+_PER_VOTE = 0.05  # of cosine
 _FEWEST_TO_TEACH = 3  # fewer uses that people moved to a known sense are exceptions
-_WEIGHT = 4.0  # of a use that people labelled, in uses that the model did
+# What a use that people labelled weighs, in uses that the model did; less if its sense has few.
+_WEIGHT, _LIGHT = 2.0, 0.3
 
 
 def relearned(
@@ -24,8 +26,9 @@ def relearned(
     """A corrected sense takes the groups that hold its `typical` uses, so that renaming and merging
     move no use. Its `labelled` uses start a group of their own, which competes for the others."""
     claims = _claims(inventory, senses, typical)
-    gone = _superseded(inventory, claims, senses, labelled)
-    kept = ~gone & np.array([len(keys) <= 1 for keys in claims])
+    for group, key in _taken_over(inventory, claims, senses, labelled).items():
+        claims[group] = [key]
+    kept = np.array([len(keys) <= 1 for keys in claims])
     owners: list[str | int] = [
         claims[g][0] if claims[g] else g for g in np.flatnonzero(kept).tolist()
     ]
@@ -33,7 +36,7 @@ def relearned(
     placed = {*owners, *(key for key, _, _ in seeds)}
     for key, rows in labelled.items():
         if len(rows) >= (_FEWEST_TO_TEACH if key in placed else 1):
-            seeds.append((key, rows, _WEIGHT))
+            seeds.append((key, rows, _WEIGHT if len(rows) >= _FEWEST_TO_TEACH else _LIGHT))
     owners += [key for key, _, _ in seeds]
 
     order = list(dict.fromkeys([*owners, *senses]))
@@ -67,18 +70,25 @@ def _claims(
     return claims
 
 
-def _superseded(
+def _taken_over(
     inventory: Inventory,
     claims: list[list[str]],
     senses: Mapping[str, CorrectedSense],
     labelled: Vectors,
-) -> np.ndarray:
-    """The model's groups that people never confirmed, and whose uses they gave to their own."""
-    votes = np.zeros(len(claims), int)
+) -> dict[int, str]:
+    """The model's groups that people never confirmed, and whose uses they gave to senses of their
+    own. Each goes to the sense that its other uses are most like."""
+    voters: dict[int, dict[str, int]] = {}
     for key, rows in labelled.items():
         if senses[key].added and len(rows):
-            np.add.at(votes, _nearest(inventory, rows), 1)
-    return (votes >= _SUPERSEDING) & np.array([not keys for keys in claims])
+            for group, votes in Counter(_nearest(inventory, rows).tolist()).items():
+                voters.setdefault(group, {})[key] = votes
+    taken = {}
+    for group, votes in voters.items():
+        if not claims[group]:
+            fits = {key: inventory.fits(labelled[key])[:, group].mean() for key in votes}
+            taken[group] = max(votes, key=lambda key: fits[key] + _PER_VOTE * votes[key])
+    return taken
 
 
 def _headings(

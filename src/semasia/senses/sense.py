@@ -59,9 +59,9 @@ class Sense:
     def title(self) -> str:
         """Its name, or its gloss, or else a description."""
         like = "like " + ", ".join(self.synonyms[:3]) if self.synonyms else ""
-        phrase = f'as in "{self.construction}"' if self.construction else ""
+        phrase = f'"{self.construction}"' if self.construction else ""
         near = "near " + ", ".join(self.labels[:3]) if self.labels and not (like and phrase) else ""
-        described = "; ".join(filter(None, (like, phrase, near)))
+        described = "; ".join(filter(None, (phrase, like, near)))
         return self.name or self.gloss or described or "no typical context"
 
     @property

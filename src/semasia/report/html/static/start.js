@@ -12,6 +12,7 @@ function prepare(form) {
   const [other, ...languages] = form.lang.options;
   for (const option of languages) option.text = names.of(option.value);
   form.lang.replaceChildren(other, ...languages.sort((a, b) => a.text.localeCompare(b.text)));
+  form.lang.value = "";
   let latest;
   form.oninput = async () => {
     const chosen = (latest = choices(form));

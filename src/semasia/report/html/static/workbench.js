@@ -55,7 +55,7 @@ async function showAnswer(answer) {
   }
   if (document.activeElement !== byId("note")) byId("note").value = note;
   byId("undo").disabled = !answer.undo;
-  byId("concordance").hidden = !periods;
+  byId("concordance").hidden = byId("to-uses").hidden = !periods;
   if (!periods) return;
   addLeads();
   const named = senses.map(({ id, number, title }) => [id, `${number}. ${title}`]);
@@ -255,6 +255,7 @@ addEventListener("keydown", (event) => {
   }
 });
 
+byId("to-uses").onclick = () => leadTo({});
 byId("undo").onclick = () => edit("undo");
 byId("note").onchange = ({ target: { value: note } }) => edit("mark", ({ verdict }) => ({ verdict, note }));
 for (const choice of byId("marking").querySelectorAll("[data-verdict]")) {
