@@ -35,8 +35,10 @@ nav:
       - discovery.md
       - Kinds of change: kinds.md
       - senses.md
+      - dictionaries.md
       - timeline.md
       - report.md
+      - workbench.md
       - annotating.md
   - Methods and evaluation:
       - recipes.md

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from openpyxl import Workbook, load_workbook
-from toy import planted
+from toy import planted, topic_words
 from toy_benchmarks import use, write_semeval, write_table, write_wug
 
 GOLD = {"engine": 1, "class": 0, "courtad": 0, "musicad": 0}
@@ -48,6 +48,8 @@ def make(folder: Path):
     uses = [(s, topic) for topic in ("farm", "ship") for s in _about(topic, rows)[:8]]
     lines = (f"engine,{topic},{sentence}\n" for sentence, topic in uses)
     (folder / "labelled.csv").write_text("word,sense,text\n" + "".join(lines))
+    glosses = (f"engine,{topic},{' '.join(topic_words(topic))}\n" for topic in ("farm", "ship"))
+    (folder / "glossary.csv").write_text("word,sense,gloss\n" + "".join(glosses))
     (folder / "words.txt").write_text("\n".join(GOLD))
     _benchmarks(
         folder, [[s for r in half for s in r["text"].lower().split(". ")] for half in halves]

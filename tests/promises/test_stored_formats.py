@@ -70,6 +70,14 @@ def test_a_recipe_file():
     assert holds(result.settings, {"space.window": 3, "decision.n": 1, "run.min_uses": 2})
 
 
+def test_corrections():
+    table = semasia.sense_uses(planted(), words="mouse", corrections=FIRST / "corrections.toml")
+    assert set(table.drop_nulls("sense").filter(pl.col("date") < "1900")["gloss"]) == {"animal"}
+    assert table.filter(labelled_by="people")["gloss"].to_list() == [None, "vessel"]
+    (entry,) = semasia.entries(planted(), words="mouse", corrections=FIRST / "corrections.toml")
+    assert (entry.verdict, entry.note) == ("accepted", "From farms to ships.")
+
+
 def labels(folder):
     """For the sample: one sense in each period."""
     with (FIRST / "sample/data/mouse/uses.csv").open(encoding="utf-8") as file:
@@ -93,6 +101,7 @@ def test_a_sample(tmp_path):
         ("prepared/store.json", "inspect prepared"),
         ("sample/sample.json", "gold sample labels.csv"),
         ("recipe.toml", "recipes recipe.toml"),
+        ("corrections.toml", "senses prepared --word mouse --corrections corrections.toml"),
     ],
 )
 def test_a_newer_format_asks_for_an_upgrade(file, line, tmp_path, monkeypatch, capsys):

@@ -13,12 +13,20 @@ from semasia.cli.output import emit, tell
 if TYPE_CHECKING:
     from semasia.api.results import Comparison
 
+_BETTER_LIST = (
+    "This list needs no model. A trained one finds more changes of meaning, in some minutes: "
+    'pip install ".[encoders]", then run semasia demo --recipe meaning (it downloads 1.1 GB).'
+)
+
 
 def demo(
     out: options.Out = None,
     form: options.OutputFormat = options.Format.table,
     top: options.Top = 25,
     kind: options.Kinds = None,
+    recipe: Annotated[
+        str, text_flag("--recipe", "NAME", "The method, such as meaning. Default: discover.")
+    ] = "discover",
 ) -> None:
     """Show which words changed in the State of the Union addresses.
 
@@ -31,13 +39,15 @@ def demo(
 
     check_out(out)
     kinds = options.chosen_kinds(kind)
-    comparison = semasia.compare(addresses(), periods=PERIODS, lang="en")
+    comparison = semasia.compare(addresses(), periods=PERIODS, lang="en", recipe=recipe)
     comparison.request["demo"] = True  # so that `explain` finds the texts again
     comparison.request["title"] = "State of the Union addresses"
     deliver(comparison, out, form, top, kinds)
     if out is not None:
         path = report_file(out) if holds_report(out) else comparison.report(out)
         tell(f"Open the report in a browser: {path.resolve().as_uri()}")
+    if recipe == "discover":
+        tell(_BETTER_LIST)
 
 
 @options.with_reading_flags

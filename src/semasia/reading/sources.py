@@ -23,7 +23,7 @@ from semasia.support import cache
 from semasia.support.errors import SemasiaError, some
 from semasia.support.hashing import digest, file_digest, stamp
 
-VERSION = 5
+VERSION = 6
 """Raise this whenever the same files would give other documents, so that caches are rebuilt."""
 
 _PACKED = 4  # the usual gain of compressing text

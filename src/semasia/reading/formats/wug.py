@@ -180,7 +180,9 @@ def _is_on(word: str, row: Row, span: tuple[int, int], times_marked: int) -> boo
         # Inside a word: the last part of a compound, or a span that has slipped.
         return any(form.startswith(lemma[:3]) for lemma in lemmas)
     likeness = max(_likeness(form, lemma) for lemma in lemmas)
-    if likeness >= _PLAINLY_ALIKE:
+    # Long endings hide a short stem, as in Finnish 'hywällekin' for 'hyvä'.
+    is_whole = not text[end : end + 1].isalpha()
+    if likeness >= _PLAINLY_ALIKE or (is_whole and form[:2] in {lemma[:2] for lemma in lemmas}):
         return True
     # 'ran' is only faintly like its lemma and 'went' not at all, but 'went' recurs. Either is
     # believed unless the lemma itself stands nearby.
