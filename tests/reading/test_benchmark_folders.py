@@ -115,3 +115,8 @@ def test_a_layer_that_ends_early_is_an_error(tmp_path):
     (tmp_path / "corpus2/lemma/text.txt.gz").write_bytes(gzip.compress(LEMMAS[0].encode()))
     with pytest.raises(SemasiaError, match="lemma/ ends after"):
         split(tmp_path)
+
+
+def test_a_form_with_long_endings_is_on_its_word(tmp_path):
+    write_wug(tmp_path, {"lukea": [use("Syö susi luetungin lamban", "luetungin", 1)]})
+    assert [form for _, form, _ in marked(tmp_path)[0]] == ["luetungin"]

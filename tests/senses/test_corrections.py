@@ -120,3 +120,33 @@ def test_a_file_typed_by_hand_works_and_a_faulty_one_is_left_alone(result, capsy
     file.write_text(typed := 'format = 1\n[words.bank.senses.2]\nnaem = "shore"\n')
     assert "naem" in command(capsys, "correct", result, "--word", "bank", "--name", "1=x").err
     assert file.read_text() == typed
+
+
+def test_a_merged_id_is_not_reused_and_an_outdated_sheet_is_refused(result, tmp_path, capsys):
+    sheet, uses = tmp_path / "old.csv", semasia.sense_uses(result)
+    uses.with_columns(sense=uses["sense"].clone().scatter(0, "2")).write_csv(sheet)
+    saved(
+        tmp_path, texts(gains_ships) + [r | {"id": None} for r in texts(lambda *_: "ship", 60, 3)]
+    )
+    assert "no longer what it was" in command(capsys, "correct", result, "--labels", sheet).err
+    saved(tmp_path, texts(gains_ships))
+    semasia.correct(result, word="bank", merge=["1,2"])
+    (entry,) = semasia.correct(result, word="bank", split={"odd": uses["use"][1]}, labels=sheet)
+    assert [(s.id, s.merged, s.by_people) for s in entry.senses.senses] == [
+        ("1", True, 1),
+        ("3", False, 1),
+    ]
+    sheet.write_bytes(f"word,use,sense\nbank,{uses['use'][0]},marée\n".encode("cp1252"))
+    assert "CSV UTF-8" in command(capsys, "correct", result, "--labels", sheet).err
+
+
+def test_a_label_stays_on_its_use_beside_a_reprint_and_with_a_corrected_date(tmp_path):
+    def labelled(*years):
+        rows = [{"year": year, "text": "The bank failed."} for year in years]
+        return rows, semasia.sense_uses(rows, words="bank", corrections=file)
+
+    (file := tmp_path / "mine.toml").touch()
+    rows, uses = labelled(1950, 1960, 1970)
+    semasia.correct(rows, word="bank", split={"river": uses["use"][1]}, corrections=file)
+    for years, date in (((1940, 1950, 1960, 1970), "1960"), ((1950, 1961, 1970), "1961")):
+        assert labelled(*years)[1].filter(labelled_by="people")["date"].to_list() == [date]

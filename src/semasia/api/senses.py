@@ -198,7 +198,7 @@ def correct(
         raise SemasiaError("Nothing to correct. Give --name, --merge, --split, --move or --labels.")
     if by_hand and not word:
         raise SemasiaError("Which word? Name it with --word.")
-    labelled = read_corrected_uses(Path(labels), word) if labels else {}
+    labelled, exported = read_corrected_uses(Path(labels), word) if labels else ({}, {})
     lookup, record = open_lookup(sources, **options)
     if lookup.file is None:
         raise SemasiaError(
@@ -209,6 +209,7 @@ def correct(
     with editing(lookup.file) as corrections:
         for typed in words:
             corrector = corrector_for(lookup, lookup.one(typed, corrections), corrections)
+            corrector.check_export(labelled.get(typed, {}), exported.get(typed, {}))
             corrector.label(labelled.get(typed, {}), keep_senses=False)
             if typed != word:
                 continue

@@ -12,7 +12,7 @@ import msgspec
 from semasia.reading.fields import tidy
 from semasia.reading.files import on_disk
 from semasia.reading.formats.wug import untagged
-from semasia.reading.sense_tables import rows_by_role
+from semasia.reading.sense_tables import own_rows
 from semasia.support.errors import SemasiaError, require, shorten, some
 
 Wanted = Callable[[str], bool]
@@ -77,7 +77,7 @@ def _from_table(path: Path, wanted: Wanted) -> list[Definition]:
     """A sense may have several rows, one for each example."""
     found: dict[tuple[str, str], Definition] = {}
     origins = {}
-    for origin, row in rows_by_role(path, _NEEDED, _OPTIONAL):
+    for origin, row in own_rows(path, _NEEDED, _OPTIONAL):
         word, sense, gloss = tidy(row["word"]), tidy(row["sense"]), _line(row["gloss"])
         if not (word and sense):
             raise SemasiaError(f"{origin} lacks a word or a sense. Fill in both on every row.")

@@ -68,6 +68,18 @@ def rows_by_role(
         ) from error
 
 
+def own_rows(path: Path, needed: Columns, optional: Columns) -> Iterator[Row]:
+    """`rows_by_role` for a table beside the texts, to which their `--encoding` does not apply."""
+    try:
+        yield from rows_by_role(path, needed, optional)
+    except SemasiaError as error:
+        if not isinstance(error.__cause__, UnicodeError):
+            raise
+        raise SemasiaError(
+            f"{path} is not in UTF-8. Save it as 'CSV UTF-8' or as .xlsx."
+        ) from error
+
+
 class Example(NamedTuple):
     """One sentence, cut at the two ends of the word."""
 
@@ -211,18 +223,35 @@ def read_labels(
     return labels
 
 
-def read_corrected_uses(path: Path, word: str | None) -> dict[str, dict[str, str]]:
-    """By word and by use, the senses that people gave; of one `word`, if that is named.
+class CorrectedUses(NamedTuple):
+    """Senses by word and by use."""
+
+    labels: dict[str, dict[str, str]]
+    """Those that people gave."""
+    exported: dict[str, dict[str, str]]
+    """Those that the table had when semasia wrote it."""
+
+
+def read_corrected_uses(path: Path, word: str | None) -> CorrectedUses:
+    """Of one `word`, if that is named.
 
     In a table from `semasia senses`, a row counts only if it was changed or is said to be theirs.
     """
     needed = {"sense": _NEEDED["sense"], "use": ("useid", "identifier", "id", "use")}
     optional = {"word": _COLUMNS["word"], "nearest": ("nearest",), "by": ("labelledby",)}
-    labels: dict[str, dict[str, str]] = {}
-    for origin, row in rows_by_role(path, needed, optional):
-        own, sense, by = tidy(row["word"]) or word, tidy(row["sense"]), tidy(row["by"]).lower()
+    labels, exported = found = CorrectedUses({}, {})
+    for origin, row in own_rows(path, needed, optional):
+        own, sense, by = (
+            tidy(row["word"]) or word or "",
+            tidy(row["sense"]),
+            tidy(row["by"]).lower(),
+        )
+        if word and own.casefold() != word.casefold():
+            continue
+        if nearest := tidy(row["nearest"]):
+            exported.setdefault(word or own, {})[tidy(row["use"])] = nearest
         untouched = sense_name(sense) == sense_name(row["nearest"]) if by == "model" else not sense
-        if (untouched and by in ("model", "")) or (word and own.casefold() != word.casefold()):  # type: ignore[union-attr]
+        if untouched and by in ("model", ""):
             continue
         if not (own and (use := tidy(row["use"]))):
             raise SemasiaError(f"{origin} lacks a word or a use. Fill in both, or give --word.")
@@ -235,4 +264,4 @@ def read_corrected_uses(path: Path, word: str | None) -> dict[str, dict[str, str
             f"{path} has no corrections{f' of {word!r}' if word else ''}. Change its column "
             "'sense', or confirm a row with 'people' in the column 'labelled_by', and save it."
         )
-    return labels
+    return found

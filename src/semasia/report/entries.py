@@ -23,6 +23,7 @@ def authority(sense: Sense) -> str:
     """What of a sense is people's work; empty if nothing is."""
     said = ["set up by people"] * (sense.origin == "people")
     said += ["named by people"] * bool(sense.name and not said)
+    said += ["merged by people"] * sense.merged
     said += [f"{count(sense.by_people, 'use')} labelled by people"] * bool(sense.by_people)
     return ", ".join(said)
 
@@ -38,7 +39,8 @@ def basis(entry: EntryData) -> str:
         "encoder": "an encoder's vectors",
     }[senses.basis]
     left = f"; {unclear:,} fit{'s' * (unclear == 1)} no sense clearly" if unclear else ""
-    return f"Based on {read}{left}. A program grouped them by {how}."
+    corrected = " People have corrected that." * any(map(authority, senses.senses))
+    return f"Based on {read}{left}. A program grouped them by {how}.{corrected}"
 
 
 def facts(entry: EntryData, sense: Sense) -> Iterator[tuple[str, str]]:
@@ -66,13 +68,13 @@ def facts(entry: EntryData, sense: Sense) -> Iterator[tuple[str, str]]:
 
 
 def quotations(entry: EntryData, sense: Sense) -> Iterator[tuple[str, Quotation]]:
-    """In order of date, each once, with what it shows."""
+    """Each once, with what it shows."""
     sampled, shown = "" if entry.senses.complete else " sampled", set[str]()
     kinds: dict[str, Sequence[Quotation | None]] = {
-        "doubtful": sense.doubtful,
         f"earliest{sampled}": [sense.earliest],
         "typical": sense.typical,
         f"latest{sampled}": [sense.latest] * (sense.fate == "shrank" or not sense.uses[-1]),
+        "doubtful": sense.doubtful,
     }
     for kind, quoted in kinds.items():
         for quotation in quoted:

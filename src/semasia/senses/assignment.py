@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, softmax
 
-from semasia.corpus.periods.quotations import use_ids
+from semasia.corpus.periods.quotations import undated_id, use_ids
 from semasia.encoders.context import Context
 from semasia.encoders.sampling import Uses
 from semasia.reading.dictionaries import Definition
@@ -88,6 +88,7 @@ def assign(
     ids = use_ids(source.corpus.periods, everywhere)
     in_order = ((n, at) for n, of_period in enumerate(everywhere) for at in of_period.tolist())
     places = dict(zip(ids, in_order, strict=True))
+    places |= _redated(places, corrections)
     vectors = _Recorded(source, word, drawn, places)
     typical = {key: vectors.of(sense.typical) for key, sense in corrections.senses.items()}
     labelled = {key: vectors.of(sense.uses) for key, sense in corrections.senses.items()}
@@ -99,6 +100,17 @@ def assign(
     given = {places[use]: sense for use, sense in labels.items() if use in places}
     found = _judged(source, word, inventory, drawn, parts, everywhere)
     return replace(_with_labels(found, given), missing=len(labels) - len(given))
+
+
+def _redated(
+    places: Mapping[str, tuple[int, int]], corrections: WordCorrections
+) -> dict[str, tuple[int, int]]:
+    """The places of the recorded uses that now have another date."""
+    groups = (uses for sense in corrections.senses.values() for uses in (sense.uses, sense.typical))
+    recorded = {use for uses in (corrections.unclear, *groups) for use in uses}
+    others = {undated_id(use): at for use, at in places.items() if use not in recorded}
+    gone = sorted(recorded - places.keys())
+    return {use: others.pop(undated_id(use)) for use in gone if undated_id(use) in others}
 
 
 class _Recorded:

@@ -5,6 +5,7 @@ from itertools import count
 
 import numpy as np
 
+from semasia.corpus.periods.quotations import undated_id
 from semasia.reading.sense_tables import NO_SENSE, sense_name
 from semasia.senses.corrections import CorrectedSense, WordCorrections
 from semasia.senses.description import WordSenses
@@ -39,7 +40,9 @@ class Corrector:
         if not others:
             raise SemasiaError("Name two senses or more to merge, as in --merge 1,3.")
         kept = self._corrections.senses[key]
-        for gone in map(self._corrections.senses.pop, others):
+        for other in others:
+            gone = self._corrections.senses.pop(other)
+            kept.merged = [*kept.merged, other, *gone.merged]
             kept.name, kept.listed = kept.name or gone.name, [*kept.listed, *gone.listed]
             kept.uses, kept.typical = kept.uses | gone.uses, kept.typical | gone.typical
         self._keys = {n: key if own in others else own for n, own in self._keys.items()}
@@ -64,7 +67,7 @@ class Corrector:
     def label(self, labels: Mapping[str, str], keep_senses: bool = True) -> None:
         """Give uses, by id, a sense; an unknown sense is a new one, and '?' is none.
 
-        Unless it is to `keep_senses`, labels that are all new replace the model's senses.
+        Unless it is to `keep_senses`, labels that name several senses, all new, replace the model's senses.
         """
         if missing := [use for use in labels if use.strip().casefold() not in self._rows]:
             raise SemasiaError(
@@ -73,8 +76,9 @@ class Corrector:
             )
         uses, corrections = self._found.uses, self._corrections
         rows = np.array([self._rows[use.strip().casefold()] for use in labels], int)
-        given = [sense for sense in labels.values() if sense_name(sense) not in NO_SENSE]
-        if given and (keep_senses or any(self._number(sense) is not None for sense in given)):
+        given = set(map(sense_name, labels.values())) - NO_SENSE
+        all_new = len(given) > 1 and all(self._number(sense) is None for sense in given)
+        if given and (keep_senses or not all_new):
             for number in np.unique(uses.nearest[rows]).tolist():
                 self._anchored(number)
         for row, sense, wording in zip(rows, labels.values(), self._wordings(rows), strict=True):
@@ -86,11 +90,27 @@ class Corrector:
             if own.added and not (own.uses or own.typical):
                 del corrections.senses[key]
 
+    def check_export(self, labels: Mapping[str, str], exported: Mapping[str, str]) -> None:
+        """Refuse `labels` whose ids stood for other senses when the uses had those `exported`."""
+        for sense in set(map(sense_name, labels.values())):
+            then = (use.casefold() for use, own in exported.items() if sense_name(own) == sense)
+            now = self._found.uses.nearest[[self._rows[use] for use in then if use in self._rows]]
+            known = self._known(sense)
+            if len(now) and np.mean([self._keys.get(n, n) == known for n in now.tolist()]) < 0.5:
+                raise SemasiaError(
+                    f"Sense {sense} of '{self._word}' is no longer what it was when this table was "
+                    "exported. Export it again and copy your changes over, or give senses by name."
+                )
+
     def _forget(self, use: str) -> None:
-        self._corrections.unclear.pop(use, None)
-        for sense in self._corrections.senses.values():
-            sense.uses.pop(use, None)
-            sense.typical.pop(use, None)
+        """Also under the id that it had with another date."""
+        groups = (
+            uses for own in self._corrections.senses.values() for uses in (own.uses, own.typical)
+        )
+        for uses in (self._corrections.unclear, *groups):
+            for other in [other for other in uses if undated_id(other) == undated_id(use)]:
+                if other == use or other.casefold() not in self._rows:
+                    del uses[other]
 
     def _number(self, sense: str) -> int | None:
         """The heading with this id, or else with this name."""
@@ -105,7 +125,8 @@ class Corrector:
         if (number := self._number(sense)) is not None:
             return self._keys.get(number, number)
         named = self._corrections.senses.items()
-        return next((k for k, s in named if sense_name(s.name or k) == sense_name(sense)), None)
+        names = ((key, name) for key, own in named for name in (own.name or key, *own.merged))
+        return next((key for key, name in names if sense_name(name) == sense_name(sense)), None)
 
     def _id(self, known: int | str | None) -> str | None:
         return self._found.headings[known].id if isinstance(known, int) else known
@@ -121,6 +142,7 @@ class Corrector:
             return self._corrections.senses[self._key(sense)]
         name = " ".join(sense.split())
         taken = {*self._corrections.senses, *(heading.id for heading in self._found.headings)}
+        taken |= {other for own in self._corrections.senses.values() for other in own.merged}
         is_id = name.replace(".", "").isdecimal()
         key = name if is_id else next(n for n in map(str, count(1)) if n not in taken)
         added = self._corrections.senses[key] = CorrectedSense("" if is_id else name, added=True)

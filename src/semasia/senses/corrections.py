@@ -37,6 +37,8 @@ class CorrectedSense(_Table):
     """Whether people set it up, and not the model or a dictionary."""
     listed: list[str] = []
     """The ids of the dictionary's senses that it stands for."""
+    merged: list[str] = []
+    """The ids of the senses that people merged into it. No other sense gets them."""
     uses: dict[str, str] = {}
     """Those that people gave this sense."""
     typical: dict[str, str] = {}

@@ -93,7 +93,7 @@ class WordSenses:
             heading, near = self.headings[number], chosen & (uses.nearest == number)
             inside, labels = near & uses.clear, self._labels(number)
             earliest, latest, doubtful, between = self._attestations(
-                near, self.sure(number, chosen)
+                near, self.sure(number, chosen), sense_fates[number] == "lost"
             )
             typical = self._typical(inside & between, quotations, quoted)
             quoted += typical
@@ -114,6 +114,7 @@ class WordSenses:
                     low=shares[1, number].clip(0, 1).tolist(),
                     high=shares[2, number].clip(0, 1).tolist(),
                     latest=latest,
+                    merged=heading.merged,
                     doubtful=doubtful,
                     by_people=int((inside & uses.by_people).sum()),
                 )
@@ -227,20 +228,22 @@ class WordSenses:
         return Counter(lines).most_common(1)[0][0]
 
     def _attestations(
-        self, near: np.ndarray, sure: np.ndarray
+        self, near: np.ndarray, sure: np.ndarray, is_lost: bool
     ) -> tuple[Quotation | None, Quotation | None, list[Quotation], np.ndarray]:
-        """The first and the last sure use, doubtful ones before, and which uses lie between."""
+        """The first and the last sure use, doubtful ones beyond, and which uses lie between."""
         dated = np.flatnonzero(~np.isnan(self.years))
         dated = dated[np.argsort(self.years[dated], kind="stable")]
         if not len(places := np.flatnonzero(sure[dated])):
             return None, None, [], np.ones(len(sure), bool)
         first, last = dated[places[[0, -1]]]
-        before = dated[: places[0]]
-        before = before[
-            near[before] & ~self.uses.by_people[before] & (self.years[before] < self.years[first])
-        ]
-        before = before[np.sort(np.argsort(-self.uses.merit[before], kind="stable")[:_DOUBTFUL])]
-        earliest, latest, *doubtful = self.quote(np.array([first, last, *before]))
+        beyond = (self.years < self.years[first], is_lost & (self.years > self.years[last]))
+        doubted = []
+        for side in beyond:
+            rows = dated[(near & ~self.uses.by_people & side)[dated]]
+            doubted += rows[
+                np.sort(np.argsort(-self.uses.merit[rows], kind="stable")[:_DOUBTFUL])
+            ].tolist()
+        earliest, latest, *doubtful = self.quote(np.array([first, last, *doubted]))
         between = np.ones(len(sure), bool)
         between[dated[: places[0]]] = between[dated[places[-1] + 1 :]] = False
         return earliest, latest, doubtful, between

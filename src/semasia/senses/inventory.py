@@ -30,6 +30,8 @@ class Heading(NamedTuple):
     """The dictionary's senses that it stands for."""
     key: str = ""
     """Its id among the corrections, if it has any."""
+    merged: bool = False
+    """Whether people made it of several."""
 
 
 @dataclass(frozen=True, eq=False)

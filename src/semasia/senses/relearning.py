@@ -85,7 +85,7 @@ def _taken_over(
                 voters.setdefault(group, {})[key] = votes
     taken = {}
     for group, votes in voters.items():
-        if not claims[group]:
+        if not (claims[group] or inventory.headings[group].listed):
             fits = {key: inventory.fits(labelled[key])[:, group].mean() for key in votes}
             taken[group] = max(votes, key=lambda key: fits[key] + _PER_VOTE * votes[key])
     return taken
@@ -98,15 +98,15 @@ def _headings(
     claims: list[list[str]],
 ) -> list[Heading]:
     listed = {heading.id for heading in inventory.headings if heading.listed}
-    taken = {*senses, *(heading.id for heading in inventory.headings)}
+    merged = {name for sense in senses.values() for name in sense.merged}
+    taken = {*senses, *merged, *(heading.id for heading in inventory.headings)}
     free = (number for number in map(str, count(1)) if number not in taken)
     headings = []
     for owner in order:
         if isinstance(owner, int):
             own = inventory.headings[owner]
-            headings.append(
-                own._replace(id=next(free)) if own.id in senses and not own.listed else own
-            )
+            is_taken = (own.id in senses or own.id in merged) and not own.listed
+            headings.append(own._replace(id=next(free)) if is_taken else own)
             continue
         sense = senses[owner]
         parts = [
@@ -118,7 +118,7 @@ def _headings(
         name = owner if owner in ids or not (ids or owner in listed) else (*ids, next(free))[0]
         origin = "dictionary" if parts else "people" if sense.added else "model"
         gloss = "; ".join(part.gloss for part in parts)
-        headings.append(Heading(name, origin, gloss, sense.name, ids, owner))  # type: ignore[arg-type]
+        headings.append(Heading(name, origin, gloss, sense.name, ids, owner, bool(sense.merged)))  # type: ignore[arg-type]
     return headings
 
 

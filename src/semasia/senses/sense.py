@@ -51,15 +51,17 @@ class Sense:
     latest: Quotation | None = None
     """The last use that surely has it."""
     doubtful: list[Quotation] = field(default_factory=list)
-    """Uses before `earliest` that may have it too."""
+    """Uses that may have it too, from before `earliest` and, if it was lost, after `latest`."""
     by_people: int = 0
     """How many of its uses people have labelled."""
+    merged: bool = False
+    """Whether people made it of several."""
 
     @property
     def title(self) -> str:
         """Its name, or its gloss, or else a description."""
         like = "like " + ", ".join(self.synonyms[:3]) if self.synonyms else ""
-        phrase = f'"{self.construction}"' if self.construction else ""
+        phrase = f"“{self.construction}”" if self.construction else ""
         near = "near " + ", ".join(self.labels[:3]) if self.labels and not (like and phrase) else ""
         described = "; ".join(filter(None, (phrase, like, near)))
         return self.name or self.gloss or described or "no typical context"

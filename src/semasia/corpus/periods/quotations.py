@@ -89,15 +89,16 @@ def sentences(period: Period, positions: np.ndarray) -> list[Quotation]:
 def use_ids(periods: Sequence[Period], uses: Sequence[np.ndarray]) -> list[str]:
     """For one word's positions per period, ids that outlast any change elsewhere in the corpus.
 
-    An id is a hash of the wording around the use, with a number added for a repeated wording.
+    An id is a hash of the wording around the use and one of its date, with a number added if both
+    repeat.
     A use that the source marks keeps the source's id.
     """
     ids, seen = [], Counter[str]()
     for period, positions in zip(periods, uses, strict=True):
         rows = period.document_of(positions)
-        documents = period.documents.select("id", "first_sentence", "end_sentence")[rows]
+        documents = period.documents.select("id", "date", "first_sentence", "end_sentence")[rows]
         places = zip(*period.tokens(positions), period.marks[rows] == positions, strict=True)
-        for (number, token, marked), (name, first, end) in zip(
+        for (number, token, marked), (name, date, first, end) in zip(
             places, documents.rows(), strict=True
         ):
             if not marked:
@@ -110,10 +111,19 @@ def use_ids(periods: Sequence[Period], uses: Sequence[np.ndarray]) -> list[str]:
                     store.starts[last] + store.lengths[last],
                 )
                 wording = "|".join(store.original(*span) for span in pairwise(edges))
-                name = "u" + blake2b("".join(wording.split()).encode(), digest_size=5).hexdigest()
+                name = "u" + _hashed("".join(wording.split()), 4) + _hashed(date or "", 2)
             seen[name] += 1
             ids.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
     return ids
+
+
+def undated_id(use: str) -> str:
+    """The part of an id that stays when a document's date is corrected."""
+    return use[:9] if regex.fullmatch(r"u[0-9a-f]{12}(-\d+)?", use) else use
+
+
+def _hashed(text: str, size: int) -> str:
+    return blake2b(text.encode(), digest_size=size).hexdigest()
 
 
 def surroundings(period: Period, words: np.ndarray, most: int = _SAMPLE) -> pl.DataFrame:

@@ -227,7 +227,9 @@ class Inquiry:
 
     def _sense(self) -> str:
         then, now = self._examiner.collocates(self._uses, self._context, self._kept > 0)
-        said = f"earlier next to {then}; later next to {now}"
+        said = (
+            f"earlier next to {then}; later next to {now}" if then != now else "its contexts moved"
+        )
         if self._besides:
             phrases = " and ".join(f'"{self._written(phrase)}"' for phrase in self._besides)
             return f"{said}; without {phrases} {self._score(self._left)}"

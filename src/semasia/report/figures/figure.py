@@ -28,7 +28,7 @@ _LOOK = {
     "font": "system-ui, Helvetica, Arial, sans-serif",
     "view": {"stroke": None},
     "axis": _AXIS,
-    "legend": {"orient": "bottom", "labelFontSize": 12, "labelLimit": 320, "title": None},
+    "legend": {"orient": "bottom", "labelFontSize": 12, "labelLimit": 240, "title": None},
     "text": {"fontSize": 12, "color": INK},
 }
 

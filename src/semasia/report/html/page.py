@@ -69,6 +69,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters |= {
         "json": as_json,
+        "authority": authority,
         "direction": direction,
         "figure": figure,
         "count": count,
@@ -79,7 +80,6 @@ def _environment() -> jinja2.Environment:
         "packed": lambda data: {name: columns(table) for name, table in data.items()},
     }
     environment.globals |= {"version": __version__, "span": span_label, "colours": SENSE_COLOURS}
-    environment.globals |= {"authority": authority}
     return environment
 
 
