@@ -67,7 +67,7 @@ class Corrector:
     def label(self, labels: Mapping[str, str], keep_senses: bool = True) -> None:
         """Give uses, by id, a sense; an unknown sense is a new one, and '?' is none.
 
-        Unless it is to `keep_senses`, labels that name several senses, all new, replace the model's senses.
+        Without `keep_senses`, labels that name several senses, all new, replace the model's senses.
         """
         if missing := [use for use in labels if use.strip().casefold() not in self._rows]:
             raise SemasiaError(

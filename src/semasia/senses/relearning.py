@@ -81,8 +81,8 @@ def _taken_over(
     voters: dict[int, dict[str, int]] = {}
     for key, rows in labelled.items():
         if senses[key].added and len(rows):
-            for group, votes in Counter(_nearest(inventory, rows).tolist()).items():
-                voters.setdefault(group, {})[key] = votes
+            for group, uses in Counter(_nearest(inventory, rows).tolist()).items():
+                voters.setdefault(group, {})[key] = uses
     taken = {}
     for group, votes in voters.items():
         if not (claims[group] or inventory.headings[group].listed):
