@@ -106,8 +106,7 @@ def _redated(
     places: Mapping[str, tuple[int, int]], corrections: WordCorrections
 ) -> dict[str, tuple[int, int]]:
     """The places of the recorded uses that now have another date."""
-    groups = (uses for sense in corrections.senses.values() for uses in (sense.uses, sense.typical))
-    recorded = {use for uses in (corrections.unclear, *groups) for use in uses}
+    recorded = {use for uses in corrections.use_tables for use in uses}
     others = {undated_id(use): at for use, at in places.items() if use not in recorded}
     gone = sorted(recorded - places.keys())
     return {use: others.pop(undated_id(use)) for use in gone if undated_id(use) in others}

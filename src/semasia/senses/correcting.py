@@ -1,7 +1,7 @@
 """Turns what people ask for (name, merge, split, move) into corrections that are tied to uses."""
 
 from collections.abc import Iterable, Mapping
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -81,10 +81,11 @@ class Corrector:
         if given and (keep_senses or not all_new):
             for number in np.unique(uses.nearest[rows]).tolist():
                 self._anchored(number)
+        outdated = self._outdated_ids()
         for row, sense, wording in zip(rows, labels.values(), self._wordings(rows), strict=True):
             is_none = sense_name(sense) in NO_SENSE
             target = corrections.unclear if is_none else self._sense_for(sense).uses
-            self._forget(uses.ids[row])
+            self._forget(uses.ids[row], *outdated.get(undated_id(uses.ids[row]), ()))
             target[uses.ids[row]] = wording
         for key, own in list(corrections.senses.items()):
             if own.added and not (own.uses or own.typical):
@@ -102,15 +103,18 @@ class Corrector:
                     "exported. Export it again and copy your changes over, or give senses by name."
                 )
 
-    def _forget(self, use: str) -> None:
-        """Also under the id that it had with another date."""
-        groups = (
-            uses for own in self._corrections.senses.values() for uses in (own.uses, own.typical)
-        )
-        for uses in (self._corrections.unclear, *groups):
-            for other in [other for other in uses if undated_id(other) == undated_id(use)]:
-                if other == use or other.casefold() not in self._rows:
-                    del uses[other]
+    def _outdated_ids(self) -> dict[str, list[str]]:
+        """Recorded ids that the corpus lacks, by the part that outlasts a corrected date."""
+        outdated: dict[str, list[str]] = {}
+        for use in chain.from_iterable(self._corrections.use_tables):
+            if use.casefold() not in self._rows:
+                outdated.setdefault(undated_id(use), []).append(use)
+        return outdated
+
+    def _forget(self, *ids: str) -> None:
+        for uses in self._corrections.use_tables:
+            for use in ids:
+                uses.pop(use, None)
 
     def _number(self, sense: str) -> int | None:
         """The heading with this id, or else with this name."""

@@ -58,6 +58,12 @@ class WordCorrections(_Table):
     def bears_on_senses(self) -> bool:
         return bool(self.senses or self.unclear)
 
+    @property
+    def use_tables(self) -> list[dict[str, str]]:
+        """Every table of wordings by id: the unclear uses, and each sense's own and typical."""
+        of_senses = (uses for own in self.senses.values() for uses in (own.uses, own.typical))
+        return [self.unclear, *of_senses]
+
 
 class Corrections(_Table):
     format: int
